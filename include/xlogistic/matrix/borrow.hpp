@@ -1,0 +1,82 @@
+#pragma once
+
+// From what users pass as X to a Matrix.
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+#include "xlogistic/core/xtensor.hpp"
+#include "xlogistic/matrix/dense.hpp"
+#include "xlogistic/matrix/sparse.hpp"
+
+namespace xlogistic {
+
+/// X times a factor, with X left as it is: image bytes stay bytes.
+template <Expression E>
+struct Scaled {
+  const E& values;
+  double factor;
+};
+
+template <Expression E>
+Scaled<E> scaled(const E& values, double factor) {
+  return {values, factor};
+}
+
+namespace detail {
+
+template <class E>
+concept Strided = Expression<E> && xt::has_data_interface<E>::value && xt::has_strides<E>::value;
+
+template <Expression E>
+std::unique_ptr<Matrix> borrow(const Scaled<E>& scaled, Execution execution) {
+  using Element = std::remove_cv_t<typename E::value_type>;
+  const E& x = scaled.values;
+  if (x.dimension() != 2) fail("X must have 2 dimensions (rows × columns), but has ", x.dimension());
+  if (!is_finite(scaled.factor)) fail("the factor of a scaled X must be finite, but is ", scaled.factor);
+  const auto rows = static_cast<std::size_t>(*x.shape().begin());
+  const auto columns = static_cast<std::size_t>(*std::next(x.shape().begin()));
+  DenseStorage<Element> storage{nullptr, rows, columns, static_cast<std::ptrdiff_t>(columns), 1, scaled.factor};
+  if constexpr (Strided<E>) {
+    storage.data = x.data() + x.data_offset();
+    // xtensor gives a dimension of length 1 the stride 0.
+    if (rows > 1) storage.row_stride = *x.strides().begin();
+    if (columns > 1) storage.column_stride = *std::next(x.strides().begin());
+  } else {
+    // A lazy expression has no storage to borrow, and would be evaluated again on every pass.
+    const auto copy = std::make_shared<Array<Element>>(rows * columns);
+    std::copy(x.template begin<xt::layout_type::row_major>(), x.template end<xt::layout_type::row_major>(),
+              copy->data());
+    storage.data = copy->data();
+    storage.owner = copy;
+  }
+  return std::make_unique<DenseMatrix<Element>>(std::move(storage), resolved(execution));
+}
+
+template <Expression E>
+std::unique_ptr<Matrix> borrow(const E& x, Execution execution) {
+  return borrow(Scaled<E>{x, 1}, execution);
+}
+
+template <Number Value, std::integral Index>
+std::unique_ptr<Matrix> borrow(const CsrView<Value, Index>& x, Execution execution) {
+  auto matrix = std::make_unique<SparseMatrix<Value, Index>>(x, resolved(execution));
+  run_shares(x.rows(), matrix->parts(1),
+             [&](std::size_t /*part*/, Range rows) { x.check_indices(rows.begin, rows.end); });
+  return matrix;
+}
+
+template <Number Value, std::integral Index>
+std::unique_ptr<Matrix> borrow(const CsrMatrix<Value, Index>& x, Execution execution) {
+  return borrow(x.view(), execution);
+}
+
+}  // namespace detail
+
+/// What can be passed as X: a 2-D xtensor expression, `scaled(...)` of one, a CsrView or a CsrMatrix.
+template <class T>
+concept Features = requires(const T& x) { detail::borrow(x, Execution{}); };
+
+}  // namespace xlogistic

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/core/blas.hpp"
+#include "xlogistic/matrix/symmetric.hpp"
+
+namespace xlogistic::detail {
+
+/// A = UᵀU for a positive semi-definite A. An index that depends on earlier ones is dropped and the rest is solved,
+/// which LAPACK does not offer: potrf gives up, and pstrf reorders.
+class Cholesky {
+ public:
+  /// The rounding error of a Gram matrix summed in double, relative to its diagonal.
+  static constexpr double rounding = 1e-14;
+
+  Cholesky() = default;
+
+  /// An index is dependent when its best combination v with earlier ones has vᵀAv ≤ noise·vᵀdiag(A)v.
+  Cholesky(Symmetric matrix, Simd simd, double noise = rounding) : upper_(std::move(matrix)) {
+    const std::size_t size = upper_.size();
+    Vector diagonal(size);
+    for (std::size_t i = 0; i < size; ++i) diagonal[i] = upper_[i][i];
+    Vector scratch(std::min(panel, size) * std::min(depth, size) + size);
+    for (std::size_t first = 0; first < size; first += panel) {
+      const std::size_t last = std::min(size, first + panel);
+      for (std::size_t k = 0; k < first; k += depth)
+        eliminate({first, last}, {k, std::min(first, k + depth)}, simd, scratch);
+      for (std::size_t i = first; i < last; ++i) {
+        if (i > first) eliminate({i, i + 1}, {first, i}, simd, scratch);
+        if (is_dependent(i, diagonal, noise, scratch)) {
+          drop(i);
+        } else {
+          const double scale = 1 / std::sqrt(upper_[i][i]);
+          for (std::size_t j = i; j < size; ++j) upper_[i][j] *= scale;
+        }
+      }
+    }
+  }
+
+  /// Replaces x by A⁻¹x, with 0 at the dropped indices.
+  void solve(double* x) const {
+    solve_triangle(upper_[0], upper_.rows().stride, upper_.size(), Transposed::yes, x);
+    for (const std::size_t i : dropped_) x[i] = 0;
+    solve_triangle(upper_[0], upper_.rows().stride, upper_.size(), Transposed::no, x);
+  }
+
+  /// Writes the v with Av ≈ 0, v[index] = 1 and zeros after it, for an index that is dependent.
+  void dependency(std::size_t index, double* v) const {
+    for (std::size_t i = 0; i < upper_.size(); ++i) v[i] = i < index ? -upper_[i][index] : 0;
+    solve_triangle(upper_[0], upper_.rows().stride, index, Transposed::no, v);
+    v[index] = 1;
+  }
+
+  [[nodiscard]] const std::vector<std::size_t>& dropped() const { return dropped_; }
+
+ private:
+  // Rows finished together, and earlier rows applied to them at a time: sized for the first-level cache.
+  static constexpr std::size_t panel = 16;
+  static constexpr std::size_t depth = 96;
+
+  /// Subtracts the finished rows `done` from the rows `targets`.
+  void eliminate(Range targets, Range done, Simd simd, Vector& negated) {
+    for (std::size_t k = 0; k < done.size(); ++k) {
+      for (std::size_t i = 0; i < targets.size(); ++i) {
+        negated[k * targets.size() + i] = -upper_[done.begin + k][targets.begin + i];
+      }
+    }
+    const std::size_t column = targets.begin / line_width * line_width;
+    Product<double>{{negated.data(), 1, targets.size()},
+                    targets.size(),
+                    upper_.rows().from(done.begin, column),
+                    done.size(),
+                    upper_.size() - column,
+                    upper_.rows().from(targets.begin, column)}
+        .run(simd);
+  }
+
+  bool is_dependent(std::size_t i, const Vector& diagonal, double noise, Vector& v) const {
+    const double pivot = upper_[i][i];
+    if (!(pivot > noise * diagonal[i] && pivot > 1e-290)) return true;
+    if (pivot > std::sqrt(noise) * diagonal[i]) return false;
+    // A long combination collects the rounding of all its terms.
+    dependency(i, v.data());
+    double length = 0;
+    for (std::size_t j = 0; j <= i; ++j) length += v[j] * v[j] * diagonal[j];
+    return pivot <= noise * length;
+  }
+
+  void drop(std::size_t i) {
+    dropped_.push_back(i);
+    std::fill(upper_[i], upper_[i] + upper_.size(), 0.0);
+    upper_[i][i] = 1;
+  }
+
+  Symmetric upper_;
+  std::vector<std::size_t> dropped_;
+};
+
+}  // namespace xlogistic::detail

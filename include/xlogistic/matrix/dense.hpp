@@ -1,0 +1,266 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include "xlogistic/matrix/dense_kernels.hpp"
+#include "xlogistic/matrix/dense_pass.hpp"
+#include "xlogistic/matrix/matrix.hpp"
+
+namespace xlogistic::detail {
+
+/// Element (i, j) is scale·data[i·row_stride + j·column_stride].
+template <Number Element>
+struct DenseStorage {
+  const Element* data;
+  std::size_t rows;
+  std::size_t columns;
+  std::ptrdiff_t row_stride;
+  std::ptrdiff_t column_stride;
+  double scale = 1;
+  /// Keeps `data` alive when it is not the user's.
+  std::shared_ptr<const void> owner{};
+};
+
+/// Kernels read the storage where it lies when they can. Otherwise a few rows at a time are staged as doubles.
+template <Number Element>
+class DenseMatrix final : public Matrix {
+ public:
+  DenseMatrix(DenseStorage<Element> storage, Execution execution, Vector shifts = {}, Vector scales = {})
+      : Matrix(storage.rows, storage.columns, storage.rows * storage.columns, false, execution),
+        x_(std::move(storage)),
+        shifts_(std::move(shifts)),
+        scales_(std::move(scales)) {}
+
+  void run(const Pass& pass, Range range) const override {
+    const bool by_columns = !pass.squared && has_plain_columns();
+    DensePass work(pass, columns(), range.size(), by_columns, x_.scale, simd());
+    Stage stage(*this);
+    for (std::size_t first = range.begin; first < range.end; first += work.block_rows()) {
+      const Range block{first, std::min(range.end, first + work.block_rows())};
+      if (by_columns && block.size() % line_width == 0) {
+        work.by_columns(Rows<const Element>{at(first, 0), static_cast<std::size_t>(x_.column_stride)}, block);
+      } else if (!pass.squared && has_plain_rows(block)) {
+        work.by_rows(plain_rows(first), block);
+      } else {
+        const Rows<double> staged = stage.read(block);
+        if (pass.squared) XLOGISTIC_AT_WIDTH(simd(), square_in_place<W>(staged.data, block.size() * staged.stride));
+        work.by_staged_rows(staged, block, readahead(block, staged.stride));
+      }
+    }
+    work.finish();
+  }
+
+  void add_moments(Range range, const double* weights, double scale, Moments& moments) const override {
+    const std::size_t block_rows = rows_in(24'000, columns());
+    Stage stage(*this);
+    for (std::size_t first = range.begin; first < range.end; first += block_rows) {
+      const Range block{first, std::min(range.end, first + block_rows)};
+      const Rows<const double> x = stage.read_or_borrow(block);
+      const double* block_weights = weights != nullptr ? weights + first : nullptr;
+      const Readahead ahead = readahead(block, x.stride);
+      XLOGISTIC_AT_WIDTH(simd(), add_block_moments<W>(x, block.size(), block_weights, scale, ahead, moments));
+    }
+  }
+
+  [[nodiscard]] Symmetric gram(const GramRequest& request) const override {
+    if (!request.rough) return gram_in<double>(request);
+    const Triangle<float> rough = gram_in<float>(request);
+    Symmetric result(rough.size());
+    for (std::size_t i = 0; i < rough.size(); ++i) std::copy(rough[i] + i, rough[i] + rough.size(), result[i] + i);
+    return result;
+  }
+
+  void read_row(std::size_t row, Callback<std::size_t, double> visit) const override {
+    for (std::size_t j = 0; j < columns(); ++j) visit(j, value(row, j));
+  }
+
+  [[nodiscard]] Layout step_layout(std::size_t outputs) const override {
+    return {1, round_up(columns()), (outputs + 2) * round_up(columns())};  // with room to stage two rows
+  }
+
+  void step(const RowStep& step) const override {
+    if (x_.column_stride == 1 && shifts_.empty()) {
+      step_with(step, at(step.previous, 0), at(step.next, 0), at(step.upcoming, 0), x_.scale);
+      return;
+    }
+    const Rows<double> staged{step.coefficients + step.outputs * round_up(columns()), round_up(columns())};
+    const std::size_t both[] = {step.previous, step.next};
+    read(both, nullptr, columns(), staged);
+    step_with<double>(step, staged[0], staged[1], staged[1], 1);
+  }
+
+  [[nodiscard]] std::unique_ptr<Matrix> select(Indices chosen_rows, Indices chosen) const override {
+    auto copy = std::make_shared<Vector>(chosen_rows.size() * chosen.size());
+    const Rows<double> out{copy->data(), chosen.size()};
+    run_shares(chosen_rows.size(), parts_for(execution(), copy->size()), [&](std::size_t /*part*/, Range range) {
+      read(chosen_rows.subspan(range.begin, range.size()), subset(chosen), chosen.size(), out.from(range.begin, 0));
+    });
+    const auto stride = static_cast<std::ptrdiff_t>(chosen.size());
+    return std::make_unique<DenseMatrix<double>>(
+        DenseStorage<double>{out.data, chosen_rows.size(), chosen.size(), stride, 1, 1, copy}, execution());
+  }
+
+  [[nodiscard]] Columns by_column(Indices chosen) const override {
+    Columns result{std::vector<std::size_t>(chosen.size() + 1), {}, Vector(chosen.size() * rows())};
+    for (std::size_t c = 0; c <= chosen.size(); ++c) result.offsets[c] = c * rows();
+    run_shares(rows(), parts_for(execution(), result.values.size()), [&](std::size_t /*part*/, Range range) {
+      for (std::size_t first = range.begin; first < range.end; first += line_width) {
+        for (std::size_t c = 0; c < chosen.size(); ++c) {
+          for (std::size_t i = first; i < std::min(range.end, first + line_width); ++i) {
+            result.values[c * rows() + i] = value(i, chosen[c]);
+          }
+        }
+      }
+    });
+    return result;
+  }
+
+  [[nodiscard]] std::unique_ptr<Matrix> shifted(const Vector& shifts, const Vector& scales) const override {
+    return std::make_unique<DenseMatrix>(x_, execution(), shifts, scales);
+  }
+
+ private:
+  /// A buffer of rows as doubles, allocated at first use.
+  class Stage {
+   public:
+    explicit Stage(const DenseMatrix& matrix) : matrix_(matrix) {}
+
+    Rows<double> read(Indices chosen_rows, const std::size_t* chosen, std::size_t count) {
+      const std::size_t stride = round_up(count);
+      if (buffer_.size() < chosen_rows.size() * stride) buffer_ = Vector(chosen_rows.size() * stride);
+      matrix_.read(chosen_rows, chosen, count, {buffer_.data(), stride});
+      return {buffer_.data(), stride};
+    }
+
+    Rows<double> read(Range block) {
+      rows_.resize(block.size());
+      for (std::size_t i = 0; i < block.size(); ++i) rows_[i] = block.begin + i;
+      return read(rows_, nullptr, matrix_.columns());
+    }
+
+    Rows<const double> read_or_borrow(Range block) {
+      if constexpr (std::same_as<Element, double>) {
+        if (matrix_.x_.scale == 1 && matrix_.has_plain_rows(block)) return matrix_.plain_rows(block.begin);
+      }
+      return read(block);
+    }
+
+   private:
+    const DenseMatrix& matrix_;
+    Vector buffer_;
+    std::vector<std::size_t> rows_;
+  };
+
+  [[nodiscard]] Simd simd() const { return execution().simd; }
+
+  [[nodiscard]] const Element* at(std::size_t i, std::size_t j) const {
+    return x_.data + static_cast<std::ptrdiff_t>(i) * x_.row_stride + static_cast<std::ptrdiff_t>(j) * x_.column_stride;
+  }
+
+  [[nodiscard]] double value(std::size_t i, std::size_t j) const {
+    const double raw = x_.scale * static_cast<double>(*at(i, j));
+    return shifts_.empty() ? raw : (raw - shifts_[j]) * scales_[j];
+  }
+
+  /// Kernels read whole vectors. What follows a row's end must then be X's own values, to which they give weight 0.
+  [[nodiscard]] bool has_plain_rows(Range block) const {
+    if (x_.column_stride != 1 || x_.row_stride <= 0 || !shifts_.empty()) return false;
+    const std::size_t overrun = round_up(columns()) - columns();
+    return overrun == 0 ||
+           (static_cast<std::size_t>(x_.row_stride) == columns() && block.end * columns() + overrun <= stored());
+  }
+
+  [[nodiscard]] bool has_plain_columns() const { return x_.row_stride == 1 && x_.column_stride > 1 && shifts_.empty(); }
+
+  [[nodiscard]] Rows<const Element> plain_rows(std::size_t first) const {
+    return {at(first, 0), static_cast<std::size_t>(x_.row_stride)};
+  }
+
+  /// For a kernel that makes one request for each line of a block of doubles.
+  [[nodiscard]] Readahead readahead(Range block, std::size_t stride) const {
+    if (x_.column_stride != 1 || block.end >= rows()) return {x_.data};
+    return {at(block.end, 0), columns() * sizeof(Element) * line_width / round_up(std::max<std::size_t>(stride, 1))};
+  }
+
+  [[nodiscard]] const std::size_t* subset(Indices chosen) const {
+    return chosen.size() == columns() ? nullptr : chosen.data();
+  }
+
+  /// Reads `count` columns: those in `chosen`, or all when it is null.
+  void read(Indices chosen_rows, const std::size_t* chosen, std::size_t count, Rows<double> out) const {
+    if (x_.column_stride == 1) {
+      XLOGISTIC_AT_WIDTH(simd(), read_rows<W>(chosen_rows, chosen, count, out));
+    } else {
+      for (std::size_t c = 0; c < count; ++c) {
+        const Element* column = at(0, chosen != nullptr ? chosen[c] : c);
+        for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
+          out[r][c] =
+              x_.scale * static_cast<double>(column[static_cast<std::ptrdiff_t>(chosen_rows[r]) * x_.row_stride]);
+        }
+      }
+    }
+    if (shifts_.empty()) return;
+    for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
+      for (std::size_t c = 0; c < count; ++c) {
+        const std::size_t j = chosen != nullptr ? chosen[c] : c;
+        out[r][c] = (out[r][c] - shifts_[j]) * scales_[j];
+      }
+    }
+  }
+
+  template <std::size_t W>
+  XLOGISTIC_KERNEL void read_rows(Indices chosen_rows, const std::size_t* chosen, std::size_t count,
+                                  Rows<double> out) const {
+    const double scale = x_.scale;
+    const std::size_t bytes = columns() * sizeof(Element);
+    // Scattered rows defeat the hardware's prefetcher, so ask for about 4 kB of them ahead.
+    const bool scattered = !chosen_rows.empty() && chosen_rows.back() - chosen_rows.front() >= chosen_rows.size();
+    const std::size_t distance = scattered && 8 * count > columns() ? 1 + 4096 / (bytes + 64) : chosen_rows.size();
+    for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
+      if (r + distance < chosen_rows.size()) {
+        for (std::size_t byte = 0; byte < bytes + 63; byte += 64) prefetch(at(chosen_rows[r + distance], 0), byte);
+      }
+      const Element* row = at(chosen_rows[r], 0);
+      if (chosen == nullptr) {
+        widen<W>(row, scale, count, out[r]);
+      } else {
+        for (std::size_t c = 0; c < count; ++c) out[r][c] = scale * static_cast<double>(row[chosen[c]]);
+      }
+    }
+  }
+
+  template <std::floating_point T>
+  [[nodiscard]] Triangle<T> gram_in(const GramRequest& request) const {
+    GramPanel<T> panel(request.columns.size(), request.rows.size(), simd());
+    Stage stage(*this);
+    for (std::size_t first = 0; first < request.rows.size(); first += panel.capacity) {
+      const Indices some = request.rows.subspan(first, std::min(panel.capacity, request.rows.size() - first));
+      const bool is_block = subset(request.columns) == nullptr && some.back() - some.front() + 1 == some.size();
+      const Rows<const double> x = is_block ? stage.read_or_borrow({some.front(), some.back() + 1})
+                                            : stage.read(some, subset(request.columns), request.columns.size());
+      panel.add(x, some.size(), request.weights + first, request.centres);
+    }
+    return std::move(panel.sum());
+  }
+
+  template <Number Stored>
+  void step_with(const RowStep& step, const Stored* previous, const Stored* next, const Stored* upcoming,
+                 double scale) const {
+    const std::size_t size = columns();
+    for (std::size_t k = 0; k < step.outputs; ++k) {
+      double* w = step.coefficients + k * round_up(size);
+      const double factor = scale * step.factors[k];
+      step.scores[k] =
+          scale * XLOGISTIC_AT_WIDTH(simd(), update_and_score<W>(w, factor, previous, next, upcoming, size));
+    }
+  }
+
+  DenseStorage<Element> x_;
+  Vector shifts_;
+  Vector scales_;
+};
+
+}  // namespace xlogistic::detail

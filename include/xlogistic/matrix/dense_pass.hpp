@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "xlogistic/matrix/matrix.hpp"
+
+namespace xlogistic::detail {
+
+/// How many rows of doubles fill about `bytes`, in whole lines.
+inline std::size_t rows_in(std::size_t bytes, std::size_t columns) {
+  return std::clamp<std::size_t>(bytes / sizeof(double) / (columns + 1) / line_width * line_width, line_width, 256);
+}
+
+/// One thread's part of a Pass over dense data. Each block stays in cache between its two products, so X is read
+/// from memory once. Rows and columns use the same two products with their roles swapped.
+class DensePass {
+ public:
+  /// Plain storage holds X divided by `scale`; staged rows hold X.
+  DensePass(const Pass& pass, std::size_t columns, std::size_t rows, bool by_columns, double scale, Simd simd)
+      : pass_(pass),
+        columns_(columns),
+        stride_(round_up(columns)),
+        block_rows_(std::min(round_up(rows), block_rows_for(columns, pass.outputs, by_columns))),
+        scale_(scale),
+        simd_(simd),
+        memory_(pass.outputs * (2 * stride_ + block_rows_)),
+        coefficients_{memory_.data(), stride_},
+        sums_{coefficients_[pass.outputs], stride_},
+        values_{sums_[pass.outputs], block_rows_} {
+    if (pass.coefficients == nullptr) return;
+    for (std::size_t k = 0; k < pass.outputs; ++k) {
+      for (std::size_t j = 0; j < columns; ++j) coefficients_[k][j] = pass.coefficients[j * pass.outputs + k];
+    }
+  }
+
+  [[nodiscard]] std::size_t block_rows() const { return block_rows_; }
+
+  template <Number Element>
+  void by_rows(Rows<const Element> x, Range block) {
+    // Each line of the block is loaded `readings()` times, and every second load makes a request.
+    const std::size_t lanes = simd_ == Simd::avx512 ? 8 : simd_ == Simd::avx2 ? 4 : 2;
+    const std::size_t step = 2 * lanes * sizeof(Element) * columns_ / std::max<std::size_t>(stride_, 1) / readings();
+    products(x, block, scale_, {x.data, std::min<std::size_t>(step, 64), block.size() * x.stride * sizeof(Element)});
+  }
+
+  void by_staged_rows(Rows<const double> x, Range block, Readahead ahead) {
+    ahead.step = std::min<std::size_t>(2 * ahead.step / readings(), 64);
+    products(x, block, 1, ahead);
+  }
+
+  template <Number Element>
+  void by_columns(Rows<const Element> x, Range block) {
+    clear_values();
+    // A few columns at a time: more streams than this defeat the hardware's prefetcher.
+    for (std::size_t j = 0; pass_.coefficients != nullptr && j < columns_; j += line_width) {
+      Product<Element>{{coefficients_[0] + j, stride_, 1}, pass_.outputs, x.from(j, 0),
+                       std::min(line_width, columns_ - j), block.size(),  values_}
+          .run(simd_);
+    }
+    visit(block, scale_);
+    if (pass_.sums != nullptr) Dots<Element>{x, columns_, values_, pass_.outputs, block.size(), sums_}.run(simd_);
+  }
+
+  void finish() {
+    if (pass_.sums == nullptr) return;
+    for (std::size_t k = 0; k < pass_.outputs; ++k) {
+      for (std::size_t j = 0; j < columns_; ++j) pass_.sums[j * pass_.outputs + k] += sums_[k][j];
+    }
+  }
+
+ private:
+  static std::size_t block_rows_for(std::size_t columns, std::size_t outputs, bool by_columns) {
+    if (by_columns) return columns * outputs <= 128 ? 512 : 1024;
+    // With several outputs, loading and storing the sums needs more rows to pay for it.
+    return rows_in(outputs == 1 ? 20'000 : 200'000, columns + outputs);
+  }
+
+  [[nodiscard]] std::size_t readings() const {
+    const std::size_t k = pass_.outputs;
+    return (pass_.coefficients != nullptr ? k / 3 + k % 3 : 0) + (pass_.sums != nullptr ? k / 4 + k % 4 : 0);
+  }
+
+  template <Number Element>
+  void products(Rows<const Element> x, Range block, double scale, Readahead ahead) {
+    clear_values();
+    if (pass_.coefficients != nullptr) {
+      Dots<Element>{x, block.size(), coefficients_, pass_.outputs, columns_, values_}.run(simd_, ahead);
+    }
+    visit(block, scale);
+    if (pass_.sums != nullptr) {
+      Product<Element>{{values_.data, values_.stride, 1}, pass_.outputs, x, block.size(), columns_, sums_}.run(simd_,
+                                                                                                               ahead);
+    }
+  }
+
+  void clear_values() { std::fill_n(values_.data, pass_.outputs * block_rows_, 0.0); }
+
+  void scale_values(double scale) {
+    if (scale == 1) return;
+    for (std::size_t i = 0; i < pass_.outputs * block_rows_; ++i) values_.data[i] *= scale;
+  }
+
+  void visit(Range block, double scale) {
+    scale_values(scale);
+    pass_.visit({block.begin, block.size(), values_});
+    scale_values(scale);
+  }
+
+  const Pass& pass_;
+  std::size_t columns_;
+  std::size_t stride_;
+  std::size_t block_rows_;
+  double scale_;
+  Simd simd_;
+  Vector memory_;
+  Rows<double> coefficients_;
+  Rows<double> sums_;
+  Rows<double> values_;
+};
+
+}  // namespace xlogistic::detail

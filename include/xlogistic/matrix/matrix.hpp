@@ -1,0 +1,167 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "xlogistic/core/array.hpp"
+#include "xlogistic/core/execution.hpp"
+#include "xlogistic/matrix/products.hpp"
+#include "xlogistic/matrix/symmetric.hpp"
+
+namespace xlogistic::detail {
+
+using Indices = std::span<const std::size_t>;
+
+inline std::vector<std::size_t> all_indices(std::size_t count) {
+  std::vector<std::size_t> indices(count);
+  for (std::size_t i = 0; i < count; ++i) indices[i] = i;
+  return indices;
+}
+
+/// One value for each output and each of `count` rows from `first`: values[output][row - first].
+/// `first` is a multiple of `line_width`, and there is room up to the next multiple after the last row.
+struct Block {
+  std::size_t first;
+  std::size_t count;
+  Rows<double> values;
+};
+
+/// One reading of X. For each block B of rows: values = B·coefficients; visit(values); sums += Bᵀ·values.
+/// Both arrays are columns × outputs, in padded storage. A null one skips its product.
+struct Pass {
+  std::size_t outputs;
+  const double* coefficients;
+  Callback<const Block&> visit;
+  double* sums = nullptr;
+  /// Read each x as x².
+  bool squared = false;
+};
+
+/// Weighted sums and extremes of each column, over the rows with positive weight.
+struct Moments {
+  explicit Moments(std::size_t columns)
+      : sum(columns),
+        sum_of_squares(columns),
+        lowest(columns, std::numeric_limits<double>::max()),
+        highest(columns, std::numeric_limits<double>::lowest()) {}
+
+  void add(const Moments& other) {
+    for (std::size_t j = 0; j < sum.size(); ++j) {
+      sum[j] += other.sum[j];
+      sum_of_squares[j] += other.sum_of_squares[j];
+      lowest[j] = std::min(lowest[j], other.lowest[j]);
+      highest[j] = std::max(highest[j], other.highest[j]);
+    }
+  }
+
+  Vector sum;
+  Vector sum_of_squares;
+  Vector lowest;
+  Vector highest;
+};
+
+/// Asks for Σ weights[r]·z·zᵀ, where z = (1, X[rows[r], columns] - centres). `columns` ascend.
+struct GramRequest {
+  Indices rows;
+  const double* weights;
+  Indices columns;
+  /// One for each of `columns`; all zero for a sparse matrix.
+  const double* centres;
+  /// Single precision will do.
+  bool rough = false;
+};
+
+/// Stored values by column. A column that stores every row holds them in order.
+struct Columns {
+  std::vector<std::size_t> offsets;
+  Array<std::uint32_t> rows;
+  Vector values;
+};
+
+/// Adds factors[k]·X[previous] to the coefficients of each output k, then scores X[next] against them.
+struct RowStep {
+  std::size_t previous;
+  const double* factors;
+  std::size_t next;
+  /// The row that will be scored after `next`, to fetch early.
+  std::size_t upcoming;
+  std::size_t outputs;
+  /// Laid out as Matrix::step_layout says.
+  double* coefficients;
+  double* scores;
+};
+
+/// Coefficient (j, k) is at j·column_stride + k·output_stride.
+struct Layout {
+  std::size_t column_stride;
+  std::size_t output_stride;
+  std::size_t size;
+};
+
+/// X behind a non-template boundary, so that storage and element types do not multiply the code above it.
+/// Each operation runs on the calling thread; callers share out the rows.
+class Matrix {
+ public:
+  Matrix(std::size_t rows, std::size_t columns, std::size_t stored, bool sparse, Execution execution)
+      : rows_(rows), columns_(columns), stored_(stored), sparse_(sparse), execution_(execution) {}
+  Matrix(const Matrix&) = delete;
+  Matrix& operator=(const Matrix&) = delete;
+  virtual ~Matrix() = default;
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::size_t stored() const { return stored_; }
+  [[nodiscard]] bool is_sparse() const { return sparse_; }
+  [[nodiscard]] const Execution& execution() const { return execution_; }
+
+  virtual void run(const Pass& pass, Range rows) const = 0;
+
+  /// Row i counts scale·weights[i], or `scale` when `weights` is null.
+  virtual void add_moments(Range rows, const double* weights, double scale, Moments& moments) const = 0;
+
+  [[nodiscard]] virtual Symmetric gram(const GramRequest& request) const = 0;
+
+  /// Calls visit(column, value) for each stored value.
+  virtual void read_row(std::size_t row, Callback<std::size_t, double> visit) const = 0;
+
+  [[nodiscard]] virtual Layout step_layout(std::size_t outputs) const = 0;
+  virtual void step(const RowStep& step) const = 0;
+
+  /// A copy of some rows and some ascending columns.
+  [[nodiscard]] virtual std::unique_ptr<Matrix> select(Indices rows, Indices columns) const = 0;
+
+  /// A copy of some ascending columns.
+  [[nodiscard]] virtual Columns by_column(Indices columns) const = 0;
+
+  /// (X - shifts)·scales, by column. It may borrow from this matrix, which must itself be unshifted.
+  [[nodiscard]] virtual std::unique_ptr<Matrix> shifted(const Vector& shifts, const Vector& scales) const = 0;
+
+  /// Throws at the first NaN or infinity. Either one spoils every sum it enters, so callers only look once a sum is
+  /// spoilt, and clean data is never read just to be checked.
+  void require_finite() const {
+    for (std::size_t i = 0; i < rows_; ++i) {
+      read_row(i, [i](std::size_t j, double value) {
+        if (!is_finite(value)) fail("X has ", is_nan(value) ? "NaN" : "an infinity", " at row ", i, ", column ", j);
+      });
+    }
+  }
+
+  /// How many threads share a pass.
+  [[nodiscard]] std::size_t parts(std::size_t outputs) const {
+    // An exponential costs about as much as 16 multiply-adds.
+    return std::min(parts_for(execution_, (stored_ + 16 * rows_) * outputs), rows_ / line_width + 1);
+  }
+
+ private:
+  std::size_t rows_;
+  std::size_t columns_;
+  std::size_t stored_;
+  bool sparse_;
+  Execution execution_;
+};
+
+}  // namespace xlogistic::detail

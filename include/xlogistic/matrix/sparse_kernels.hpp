@@ -1,0 +1,76 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+#include "xlogistic/core/simd.hpp"
+
+namespace xlogistic::detail {
+
+/// The stored values of one row or column, against an array of `outputs` values for each index.
+template <Number Value, std::integral Index>
+struct StoredValues {
+  const Value* values;
+  const Index* indices;
+  std::size_t count;
+
+  [[nodiscard]] XLOGISTIC_KERNEL std::size_t index(std::size_t p) const { return static_cast<std::size_t>(indices[p]); }
+  [[nodiscard]] XLOGISTIC_KERNEL double value(std::size_t p) const { return static_cast<double>(values[p]); }
+
+  [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w) const {
+    double sums[4] = {};
+    std::size_t p = 0;
+    for (; p + 4 <= count; p += 4) {
+      XLOGISTIC_UNROLL
+      for (std::size_t u = 0; u < 4; ++u) sums[u] += value(p + u) * w[index(p + u)];
+    }
+    for (; p < count; ++p) sums[0] += value(p) * w[index(p)];
+    return sums[0] + sums[1] + (sums[2] + sums[3]);
+  }
+
+  XLOGISTIC_KERNEL void add_to(double factor, double* w) const {
+    _Pragma("GCC unroll 4") for (std::size_t p = 0; p < count; ++p) w[index(p)] += factor * value(p);
+  }
+
+  /// scores[k] = Σ x·w[index][k]. `scores` has room for whole vectors. The lines that `upcoming` will need, and those
+  /// that this row will need in `sums`, are fetched on the way: a wide model does not fit the cache.
+  template <std::size_t W>
+  XLOGISTIC_KERNEL void dot(const double* w, std::size_t outputs, const StoredValues& upcoming, const double* sums,
+                            double* scores) const {
+    for (std::size_t k = 0; k < outputs; k += 3 * W) {
+      const std::size_t second = k + W < outputs ? W : 0;
+      const std::size_t third = k + 2 * W < outputs ? 2 * W : 0;
+      Pack<W> total[3] = {};
+      for (std::size_t p = 0; p < count; ++p) {
+        const std::size_t at = index(p) * outputs + k;
+        const std::size_t later = p < upcoming.count ? upcoming.index(p) * outputs + k : at;
+        XLOGISTIC_UNROLL
+        for (std::size_t byte = 0; byte < 3 * W * sizeof(double); byte += 64) {
+          prefetch(w + later, byte);
+          prefetch(sums + at, byte);
+        }
+        const auto x = Pack<W>::all(value(p));
+        total[0] = multiply_add(x, Pack<W>::load(w + at), total[0]);
+        total[1] = multiply_add(x, Pack<W>::load(w + at + second), total[1]);
+        total[2] = multiply_add(x, Pack<W>::load(w + at + third), total[2]);
+      }
+      total[2].store(scores + k + third);
+      total[1].store(scores + k + second);
+      total[0].store(scores + k);
+    }
+  }
+
+  /// w[index][k] += x·factors[k]. `factors` is padded with zeros, which leave the neighbours as they are.
+  template <std::size_t W>
+  XLOGISTIC_KERNEL void add_to(const double* factors, std::size_t outputs, double* w) const {
+    for (std::size_t p = 0; p < count; ++p) {
+      double* target = w + index(p) * outputs;
+      const auto x = Pack<W>::all(value(p));
+      for (std::size_t k = 0; k < outputs; k += W) {
+        multiply_add(x, Pack<W>::load(factors + k), Pack<W>::load(target + k)).store(target + k);
+      }
+    }
+  }
+};
+
+}  // namespace xlogistic::detail

@@ -1,0 +1,217 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "xlogistic/matrix/borrow.hpp"
+#include "xlogistic/model/fitted.hpp"
+#include "xlogistic/model/run_solver.hpp"
+#include "xlogistic/scorer.hpp"
+#include "xlogistic/solver/automatic.hpp"
+
+namespace xlogistic {
+
+template <class T>
+concept Real = std::same_as<T, float> || std::same_as<T, double>;
+
+/// Logistic regression for two classes, softmax regression for more.
+///
+/// `Scalar` is the type of the results; arithmetic is in double either way. X is borrowed for the length of a call.
+/// Const members may run on many threads at once. Bad input throws Error and leaves the model as it was.
+template <Real Scalar = double>
+class LogisticRegression {
+ public:
+  using Table = xt::xtensor<Scalar, 2>;
+  using LabelList = xt::xtensor<std::int64_t, 1>;
+
+  LogisticRegression() = default;
+
+  explicit LogisticRegression(ModelOptions options) : options_(std::move(options)) {
+    detail::require_non_negative("l1", options_.l1);
+    detail::require_non_negative("l2", options_.l2);
+  }
+
+  /// A model from coefficients (outputs × features) trained elsewhere. `classes` ascend.
+  template <Numbers Y>
+  static LogisticRegression from_coefficients(const Values& coefficients, const Values& intercepts, const Y& classes) {
+    const detail::Labels labels = detail::read_labels(classes);
+    detail::Fitted fitted{{labels, {}}, 0, {}};
+    if (labels.size() < 2 || !std::ranges::equal(labels, fitted.classes.labels())) {
+      detail::fail("classes must be two or more distinct labels in ascending order");
+    }
+    fitted.columns = coefficients.size() / fitted.outputs();
+    fitted.parameters = detail::read_parameters(coefficients, intercepts, fitted.columns, fitted.outputs());
+    return {{}, std::move(fitted)};
+  }
+
+  LogisticRegression(ModelOptions options, detail::Fitted fitted) : options_(std::move(options)) {
+    adopt(std::move(fitted));
+  }
+
+  template <Features X, Numbers Y>
+  FitReport fit(const X& x, const Y& y, const FitOptions& options = {}) {
+    return fit(x, y, Automatic{}, options);
+  }
+
+  template <Features X, Numbers Y, Solver S>
+  FitReport fit(const X& x, const Y& y, const S& solver, const FitOptions& options = {}) {
+    const auto matrix = detail::borrow(x, options.execution);
+    auto [classes, observations] = detail::read_responses(matrix->rows(), detail::read_labels(y), options);
+    if (options.class_weights.balanced) detail::balance_classes(observations);
+    Objective objective(*matrix, observations, detail::read_penalty(options_, matrix->columns()), options_.intercept);
+    Vector parameters = starting_values(objective, classes, options);
+    FitReport report = detail::run_solver(solver, objective, parameters, options);
+    adopt({std::move(classes), matrix->columns(), std::move(parameters)});
+    return report;
+  }
+
+  [[nodiscard]] bool is_fitted() const { return !fitted_.parameters.empty(); }
+  [[nodiscard]] const ModelOptions& options() const { return options_; }
+
+  /// outputs × features. Two classes have one output, for the larger label.
+  [[nodiscard]] const Table& coefficients() const { return require_fitted().coefficients_; }
+  [[nodiscard]] const xt::xtensor<Scalar, 1>& intercepts() const { return require_fitted().intercepts_; }
+  /// Sorted labels.
+  [[nodiscard]] const LabelList& classes() const { return require_fitted().classes_; }
+
+  /// The scores: rows × outputs.
+  template <Features X>
+  [[nodiscard]] Table decision_function(const X& x, const PredictOptions& options = {}) const {
+    const auto matrix = borrow(x, options);
+    auto scores = Table::from_shape({matrix->rows(), fitted_.outputs()});
+    fitted_.score(*matrix, options.offsets,
+                  [&](const detail::Block& block) { write_rows(block, fitted_.outputs(), scores.data()); });
+    return scores;
+  }
+
+  /// rows × classes
+  template <Features X>
+  [[nodiscard]] Table predict_proba(const X& x, const PredictOptions& options = {}) const {
+    return probabilities(*borrow(x, options), options, detail::Logarithm::no);
+  }
+
+  /// rows × classes, exact where the probability itself would round to 0.
+  template <Features X>
+  [[nodiscard]] Table predict_log_proba(const X& x, const PredictOptions& options = {}) const {
+    return probabilities(*borrow(x, options), options, detail::Logarithm::yes);
+  }
+
+  /// The most probable label of each row.
+  template <Features X>
+  [[nodiscard]] LabelList predict(const X& x, const PredictOptions& options = {}) const {
+    return labels(*borrow(x, options), 0.5, options);
+  }
+
+  /// For two classes: the larger label where its probability is at least `threshold`.
+  template <Features X>
+  [[nodiscard]] LabelList predict(const X& x, double threshold, const PredictOptions& options = {}) const {
+    if (classes().size() != 2) detail::fail("a threshold needs two classes, but the model has ", classes().size());
+    if (detail::is_nan(threshold) || threshold < 0 || threshold > 1)
+      detail::fail("threshold must be from 0 to 1, but is ", threshold);
+    return labels(*borrow(x, options), threshold, options);
+  }
+
+  /// The weighted share of rows that predict() gets right.
+  template <Features X, Numbers Y>
+  [[nodiscard]] double accuracy(const X& x, const Y& y, const Values& weights = {},
+                                const PredictOptions& options = {}) const {
+    const LabelList predicted = predict(x, options);
+    const detail::Labels truth = detail::read_labels(y);
+    detail::require_one_for_each_row("y", truth.size(), predicted.size());
+    return detail::weighted_mean(truth.size(), detail::read_weights(weights, truth.size()),
+                                 [&](std::size_t i) { return predicted(i) == truth[i] ? 1.0 : 0.0; });
+  }
+
+  /// The weighted mean of -log p(y), without the penalty.
+  template <Features X, Numbers Y>
+  [[nodiscard]] double log_loss(const X& x, const Y& y, const Values& weights = {},
+                                const PredictOptions& options = {}) const {
+    const auto matrix = borrow(x, options);
+    const detail::Labels truth = detail::read_labels(y);
+    detail::require_one_for_each_row("y", truth.size(), matrix->rows());
+    const Vector checked = detail::read_weights(weights, truth.size());
+    const Vector logarithms = fitted_.log_likelihoods(*matrix, truth, options.offsets, checked);
+    return detail::weighted_mean(truth.size(), checked, [&](std::size_t i) { return -logarithms[i]; });
+  }
+
+  /// A copy that scores one row at a time.
+  [[nodiscard]] Scorer<Scalar> scorer() const {
+    return {{coefficients().data(), coefficients().size()},
+            {intercepts_.data(), intercepts_.size()},
+            {classes_.data(), classes_.size()}};
+  }
+
+ private:
+  const LogisticRegression& require_fitted() const {
+    if (!is_fitted()) detail::fail("the model is not fitted; call fit() first");
+    return *this;
+  }
+
+  template <Features X>
+  [[nodiscard]] std::unique_ptr<detail::Matrix> borrow(const X& x, const PredictOptions& options) const {
+    require_fitted();
+    return detail::borrow(x, options.execution);
+  }
+
+  [[nodiscard]] Vector starting_values(const Objective& objective, const detail::ClassIndex& classes,
+                                       const FitOptions& options) const {
+    Vector parameters;
+    if (options.warm_start && is_fitted()) {
+      fitted_.require_columns(objective.matrix());
+      if (classes.labels() != fitted_.classes.labels())
+        detail::fail("a warm start needs the classes that the model has");
+      parameters = fitted_.parameters;
+    } else {
+      const Start start = options.start.values(objective.columns(), objective.outputs());
+      parameters =
+          detail::read_parameters(start.coefficients, start.intercepts, objective.columns(), objective.outputs());
+    }
+    if (!options_.intercept) std::fill(parameters.end() - objective.outputs(), parameters.end(), 0.0);
+    return parameters;
+  }
+
+  void adopt(detail::Fitted fitted) {
+    const std::size_t outputs = fitted.outputs();
+    auto coefficients = Table::from_shape({outputs, fitted.columns});
+    auto intercepts = xt::xtensor<Scalar, 1>::from_shape({outputs});
+    auto classes = LabelList::from_shape({fitted.classes.size()});
+    for (std::size_t j = 0; j <= fitted.columns; ++j) {
+      for (std::size_t k = 0; k < outputs; ++k) {
+        Scalar* target = j < fitted.columns ? coefficients.data() + k * fitted.columns + j : intercepts.data() + k;
+        *target = static_cast<Scalar>(fitted.parameters[j * outputs + k]);
+      }
+    }
+    std::ranges::copy(fitted.classes.labels(), classes.data());
+    // Nothing below throws.
+    coefficients_ = std::move(coefficients);
+    intercepts_ = std::move(intercepts);
+    classes_ = std::move(classes);
+    fitted_ = std::move(fitted);
+  }
+
+  [[nodiscard]] Table probabilities(const detail::Matrix& matrix, const PredictOptions& options,
+                                    detail::Logarithm logarithm) const {
+    auto result = Table::from_shape({matrix.rows(), classes_.size()});
+    detail::prefer_huge_pages(result.data(), result.size() * sizeof(Scalar));
+    fitted_.probabilities(matrix, options.offsets, logarithm,
+                          [&](const detail::Block& block) { write_rows(block, classes_.size(), result.data()); });
+    return result;
+  }
+
+  [[nodiscard]] LabelList labels(const detail::Matrix& matrix, double threshold, const PredictOptions& options) const {
+    auto result = LabelList::from_shape({matrix.rows()});
+    fitted_.predict(matrix, options.offsets, threshold, result.data());
+    return result;
+  }
+
+  ModelOptions options_;
+  detail::Fitted fitted_;
+  Table coefficients_;
+  xt::xtensor<Scalar, 1> intercepts_;
+  LabelList classes_;
+};
+
+}  // namespace xlogistic

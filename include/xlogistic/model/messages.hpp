@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "xlogistic/core/report.hpp"
+
+namespace xlogistic::detail {
+
+/// "column 3", "columns 1, 2, 5" or "columns 0, 1, 2, 3, 4 and 25 more".
+inline std::string name_columns(const std::vector<std::size_t>& columns) {
+  constexpr std::size_t shown = 5;
+  std::string text = columns.size() == 1 ? "column " : "columns ";
+  for (std::size_t c = 0; c < std::min(shown, columns.size()); ++c)
+    text += (c > 0 ? ", " : "") + std::to_string(columns[c]);
+  if (columns.size() > shown) text += " and " + std::to_string(columns.size() - shown) + " more";
+  return text;
+}
+
+inline std::string describe_status(const FitReport& report) {
+  const std::string after =
+      " after " + std::to_string(report.iterations) + (report.iterations == 1 ? " iteration" : " iterations");
+  switch (report.status) {
+    case Status::converged:
+      return report.solver + " converged" + after + ".";
+    case Status::iteration_limit:
+      return report.solver + " stopped at its limit" + after +
+             ". It may be short of the optimum; allow more, or use the default solver.";
+    case Status::separated:
+      return "The classes are separated" +
+             (report.separating_columns.empty() ? "" : " by " + name_columns(report.separating_columns)) +
+             ", so no finite optimum exists. The coefficients classify, but their size means nothing. Add a penalty "
+             "(l2)"
+             " or drop those columns.";
+    case Status::stalled:
+      return report.solver + " stalled" + after +
+             ": rounding stopped it short of the tolerance. Loosen the tolerance, add l2"
+             " or drop nearly collinear columns.";
+    case Status::diverged:
+      return report.solver + " diverged" + after +
+             ". Lower the learning rate, scale the columns or use the default solver.";
+    case Status::cancelled:
+      return report.solver + " was cancelled" + after + ".";
+  }
+  return {};
+}
+
+inline void write_message(FitReport& report) {
+  if (report.status != Status::separated) report.separating_columns.clear();
+  report.message = describe_status(report);
+  if (!report.constant_columns.empty())
+    report.message += " Constant, so given coefficient 0: " + name_columns(report.constant_columns) + ".";
+  if (!report.aliased_columns.empty()) {
+    report.message +=
+        " Aliased with earlier columns, so given coefficient 0: " + name_columns(report.aliased_columns) + ".";
+  }
+}
+
+}  // namespace xlogistic::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "xlogistic/core/xtensor.hpp"
+
+namespace xlogistic {
+
+/// An xtensor expression, or a standard container or span, of numbers.
+template <class T>
+concept Numbers = Expression<T> || (std::ranges::sized_range<const T> && Number<std::ranges::range_value_t<const T>>);
+
+namespace detail {
+
+/// Calls visit(index, value) for each number, in row-major order.
+template <Numbers T, class Visit>
+  requires std::invocable<Visit, std::size_t, double>
+void for_each_number(const T& numbers, Visit visit) {
+  std::size_t index = 0;
+  if constexpr (Expression<T>) {
+    const auto end = numbers.template end<xt::layout_type::row_major>();
+    for (auto it = numbers.template begin<xt::layout_type::row_major>(); it != end; ++it) {
+      visit(index++, static_cast<std::remove_cv_t<typename T::value_type>>(*it));
+    }
+  } else {
+    for (const std::ranges::range_value_t<const T> value : numbers) visit(index++, value);
+  }
+}
+
+}  // namespace detail
+
+/// A list of numbers in an option. It copies from a braced list, a container or an xtensor expression (row by row).
+class Values {
+ public:
+  Values() = default;
+  Values(std::initializer_list<double> values) : values_(values) {}
+
+  template <Numbers T>
+    requires(!std::same_as<T, Values>)
+  Values(const T& numbers) : values_(static_cast<std::size_t>(std::size(numbers))) {
+    detail::for_each_number(numbers, [this](std::size_t i, auto value) { values_[i] = static_cast<double>(value); });
+  }
+
+  [[nodiscard]] std::size_t size() const { return values_.size(); }
+  [[nodiscard]] bool empty() const { return values_.empty(); }
+  double operator[](std::size_t i) const { return values_[i]; }
+  [[nodiscard]] auto begin() const { return values_.begin(); }
+  [[nodiscard]] auto end() const { return values_.end(); }
+
+ private:
+  std::vector<double> values_;
+};
+
+}  // namespace xlogistic

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/objective/column_statistics.hpp"
+#include "xlogistic/objective/objective.hpp"
+
+namespace xlogistic::detail {
+
+/// An objective whose columns are safe to compute with, and what is known about them.
+class Conditioned : public Objective {
+ public:
+  Conditioned(const Matrix& matrix, const Observations& observations, Penalty penalty, bool intercept,
+              std::vector<ColumnStatistics> statistics)
+      : Objective(matrix, observations, std::move(penalty), intercept), statistics_(std::move(statistics)) {
+    for (std::size_t j = 0; j < columns(); ++j) {
+      const ColumnStatistics& column = statistics_[j];
+      if (column.is_constant() && (intercept || column.lowest == 0) && this->penalty().lowest(j) <= 0 &&
+          this->penalty().highest(j) >= 0) {
+        constant_.push_back(j);
+        hold(j);
+      } else {
+        movable_.push_back(j);
+      }
+    }
+  }
+
+  [[nodiscard]] const ColumnStatistics& statistics(std::size_t column) const { return statistics_[column]; }
+
+  /// The mean square of a column about the centre that the intercept can absorb.
+  [[nodiscard]] double spread(std::size_t j) const {
+    return has_intercept() ? statistics_[j].variance() : statistics_[j].mean_square;
+  }
+
+  /// How far a unit of a column's coefficient can move one score against another.
+  [[nodiscard]] double reach(std::size_t j) const {
+    return has_intercept() ? statistics_[j].highest - statistics_[j].lowest : statistics_[j].magnitude();
+  }
+
+  /// Ascending. The other columns keep the coefficient 0.
+  [[nodiscard]] const std::vector<std::size_t>& movable_columns() const { return movable_; }
+  [[nodiscard]] const std::vector<std::size_t>& constant_columns() const { return constant_; }
+  [[nodiscard]] const std::vector<std::size_t>& aliased_columns() const { return aliased_; }
+
+  /// `columns` ascend.
+  void set_aliased(std::vector<std::size_t> columns) {
+    aliased_ = std::move(columns);
+    for (const std::size_t j : aliased_) hold(j);
+    std::erase_if(movable_, [&](std::size_t j) { return std::binary_search(aliased_.begin(), aliased_.end(), j); });
+  }
+
+  /// Whether some coefficient can grow at no cost, so that an optimum may not exist.
+  [[nodiscard]] bool can_separate() const {
+    return std::any_of(movable_.begin(), movable_.end(),
+                       [&](std::size_t j) { return penalty().lets_grow(j, 1) || penalty().lets_grow(j, -1); });
+  }
+
+  /// A Σⱼ xⱼ²/E[xⱼ²] for each row: high where a row carries much of what is known about some column.
+  const Vector& row_sizes() {
+    if (!row_sizes_.empty()) return row_sizes_;
+    Vector scales(columns());
+    for (const std::size_t j : movable_) scales[j] = 1 / std::max(statistics_[j].mean_square, 1e-200);
+    row_sizes_ = Vector(rows());
+    const auto keep = [&](const Block& block, double& /*total*/) {
+      for (std::size_t r = 0; r < block.count; ++r)
+        row_sizes_[block.first + r] = 1 + std::min(block.values[0][r], 1e100);
+    };
+    sweep(1, scales.data(), keep, nullptr, true);
+    return row_sizes_;
+  }
+
+ private:
+  std::vector<ColumnStatistics> statistics_;
+  std::vector<std::size_t> movable_;
+  std::vector<std::size_t> constant_;
+  std::vector<std::size_t> aliased_;
+  Vector row_sizes_;
+};
+
+}  // namespace xlogistic::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/objective/aliasing.hpp"
+#include "xlogistic/objective/conditioned.hpp"
+
+namespace xlogistic::detail {
+
+/// The change of variables between the user's objective and an equal one that is safe to compute with.
+///
+/// The solvers are indifferent to units, so most data is used as it lies. Only a column so far off centre that sums
+/// would cancel is shifted, and only one so large or small that squares would leave single precision is scaled.
+class Conditioning {
+ public:
+  explicit Conditioning(const Objective& user) : outputs_(user.outputs()), columns_(user.columns()) {
+    auto statistics = column_statistics(user.matrix(), user.observations());
+    Penalty penalty = user.penalty();
+    if (!user.has_intercept()) find_intercept_column(statistics, penalty);
+    const bool intercept = user.has_intercept() || intercept_column_.has_value();
+    if (choose_transform(statistics, penalty, intercept, user.matrix().is_sparse())) {
+      shifted_ = user.matrix().shifted(shifts_, scales_);
+      statistics = column_statistics(*shifted_, user.observations());
+      rescale(penalty);
+    }
+    for (std::size_t j = 0; penalty.standardize && j < columns_; ++j)
+      penalty.units[j] = std::sqrt(statistics[j].variance());
+    objective_.emplace(shifted_ ? *shifted_ : user.matrix(), user.observations(), std::move(penalty), intercept,
+                       std::move(statistics));
+    objective_->count_passes(shifted_ ? 2 : 1);
+    objective_->set_aliased(find_aliased_columns(*objective_));
+  }
+
+  Conditioned& objective() { return *objective_; }
+
+  /// A column's standard deviation in the user's units.
+  [[nodiscard]] double deviation(std::size_t j) const {
+    return std::sqrt(objective_->statistics(j).variance()) / (shifted_ ? scales_[j] : 1);
+  }
+
+  [[nodiscard]] std::vector<std::size_t> constant_columns() const {
+    std::vector<std::size_t> constant = objective_->constant_columns();
+    if (intercept_column_) std::erase(constant, *intercept_column_);
+    return constant;
+  }
+
+  void to_internal(Vector& parameters) const {
+    double* intercepts = &parameters[columns_ * outputs_];
+    for (std::size_t k = 0; k < outputs_; ++k) {
+      if (intercept_column_) intercepts[k] = intercept_value_ * parameters[*intercept_column_ * outputs_ + k];
+      for (std::size_t j = 0; shifted_ && j < columns_; ++j) {
+        intercepts[k] += shifts_[j] * parameters[j * outputs_ + k];
+        parameters[j * outputs_ + k] /= scales_[j];
+      }
+      for (const std::size_t j : objective_->constant_columns()) parameters[j * outputs_ + k] = 0;
+      for (const std::size_t j : objective_->aliased_columns()) parameters[j * outputs_ + k] = 0;
+    }
+  }
+
+  void to_user(Vector& parameters) const {
+    double* intercepts = &parameters[columns_ * outputs_];
+    for (std::size_t k = 0; k < outputs_; ++k) {
+      for (std::size_t j = 0; shifted_ && j < columns_; ++j) {
+        parameters[j * outputs_ + k] *= scales_[j];
+        intercepts[k] -= shifts_[j] * parameters[j * outputs_ + k];
+      }
+      if (intercept_column_)
+        parameters[*intercept_column_ * outputs_ + k] = std::exchange(intercepts[k], 0) / intercept_value_;
+    }
+  }
+
+ private:
+  /// A constant column with no penalty is an intercept by another name, and lets the other columns be centred.
+  void find_intercept_column(const std::vector<ColumnStatistics>& statistics, Penalty penalty) {
+    for (std::size_t j = 0; j < columns_ && !intercept_column_; ++j) {
+      if (!statistics[j].is_constant() || statistics[j].lowest == 0) continue;
+      if (penalty.standardize) penalty.units[j] = 0;
+      if (!penalty.is_free(j)) continue;
+      intercept_column_ = j;
+      intercept_value_ = statistics[j].lowest;
+    }
+  }
+
+  bool choose_transform(const std::vector<ColumnStatistics>& statistics, const Penalty& penalty, bool intercept,
+                        bool sparse) {
+    // A sparse Gram matrix is summed without centring, so it bears less.
+    const double least_variance = sparse ? 1e-3 : 1e-6;
+    const auto is_wild = [](double size) { return size > 1e12 || size < 1e-12; };
+    for (std::size_t j = 0; j < columns_; ++j) {
+      const ColumnStatistics& column = statistics[j];
+      if (column.is_constant() && (column.lowest == 0 || (intercept && column.magnitude() < 1e12))) continue;
+      const double half_range = column.highest / 2 - column.lowest / 2;
+      // Squares of wild values are not to be trusted, so those are judged by their range.
+      const bool off_centre = is_wild(column.magnitude()) ? half_range < 1e-2 * column.magnitude()
+                                                          : column.variance() < least_variance * column.mean_square;
+      const bool shift = intercept && off_centre;
+      // A penalty that outweighs a tiny column sets its scale instead.
+      const double floor = penalty.standardize ? 0 : std::sqrt(penalty.ridge(j)) + penalty.lasso(j);
+      const double extent = shift ? half_range : column.magnitude();
+      const double size = std::max(extent, std::min(floor, 1.0));
+      if (!shift && !is_wild(size)) continue;
+      if (shifts_.empty()) {
+        shifts_ = Vector(columns_);
+        scales_ = Vector(columns_, 1);
+      }
+      if (shift) shifts_[j] = std::clamp(column.mean, column.lowest, column.highest);
+      // A power of two changes no digits.
+      if (size > 0 && is_wild(size)) scales_[j] = std::ldexp(1.0, -std::clamp(std::ilogb(size), -1000, 1000));
+    }
+    return !shifts_.empty();
+  }
+
+  void rescale(Penalty& penalty) const {
+    for (std::size_t j = 0; j < columns_; ++j) {
+      penalty.units[j] *= scales_[j];
+      if (penalty.lowest(j) != -unbounded)
+        penalty.lower[j] = std::clamp(penalty.lower[j] / scales_[j], -unbounded, unbounded);
+      if (penalty.highest(j) != unbounded)
+        penalty.upper[j] = std::clamp(penalty.upper[j] / scales_[j], -unbounded, unbounded);
+    }
+  }
+
+  std::size_t outputs_;
+  std::size_t columns_;
+  std::optional<std::size_t> intercept_column_;
+  double intercept_value_ = 1;
+  Vector shifts_;
+  Vector scales_;
+  std::unique_ptr<Matrix> shifted_;
+  std::optional<Conditioned> objective_;
+};
+
+}  // namespace xlogistic::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+// A row's margins are the scores by which its own class leads each other class. The data are separated exactly when
+// some direction lowers no margin and raises at least one.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include "xlogistic/objective/conditioned.hpp"
+
+namespace xlogistic::detail {
+
+/// A row's lead over the class `other`, which is not its own.
+inline double margin(const Objective& objective, const RowTable& scores, std::size_t row, std::size_t other) {
+  if (objective.outputs() == 1) return scores[0][row] * (1 - 2 * static_cast<double>(other));
+  return scores[objective.observations().class_of(row)][row] - scores[other][row];
+}
+
+/// Calls visit(row, other class) for each margin of each row with positive weight, until it returns false.
+template <std::predicate<std::size_t, std::size_t> Visit>
+bool all_margins(const Objective& objective, const Visit& visit) {
+  const Observations& observations = objective.observations();
+  const std::size_t classes = objective.family().classes();
+  for (std::size_t i = 0; i < observations.rows; ++i) {
+    if (observations.weight(i) == 0) continue;
+    for (std::size_t k = 0; k + 1 < classes; ++k) {
+      if (!visit(i, k + (k >= observations.class_of(i) ? 1 : 0))) return false;
+    }
+  }
+  return true;
+}
+
+/// Whether every row is on its own side, by more than rounding.
+inline bool classifies_all(const Objective& objective, const Point& point) {
+  return all_margins(
+      objective, [&](std::size_t i, std::size_t other) { return margin(objective, point.scores, i, other) > 1e-3; });
+}
+
+/// What a step did to the margins.
+struct Movement {
+  double largest_fall = 0;
+  double largest_rise = 0;
+  /// The largest change of either sign among margins that still have any curvature.
+  double largest_live = 0;
+  /// The largest margin after the step, with offsets.
+  double farthest = 0;
+};
+
+inline Movement movement(const Objective& objective, const Point& from, const Point& to) {
+  constexpr double underflow = 700;
+  const RowTable& offsets = objective.observations().offsets;
+  Movement result;
+  all_margins(objective, [&](std::size_t i, std::size_t other) {
+    const double before = margin(objective, from.scores, i, other);
+    const double after = margin(objective, to.scores, i, other);
+    const double offset = offsets.empty() ? 0 : margin(objective, offsets, i, other);
+    result.largest_fall = std::max(result.largest_fall, before - after);
+    result.largest_rise = std::max(result.largest_rise, after - before);
+    result.farthest = std::max(result.farthest, after + offset);
+    if (std::min(before, after) + offset < underflow)
+      result.largest_live = std::max(result.largest_live, std::abs(after - before));
+    return true;
+  });
+  return result;
+}
+
+/// Columns of one sign that some class never has. Each separates the data by itself: rare levels and rare words do.
+inline std::vector<std::size_t> lone_separating_columns(Conditioned& objective) {
+  const Observations& observations = objective.observations();
+  const std::size_t classes = objective.family().classes();
+  Vector sums;
+  const auto indicate = [&](const Block& block, double& /*total*/) {
+    for (std::size_t r = 0, i = block.first; r < block.count; ++r, ++i) {
+      if (observations.weight(i) > 0) block.values[observations.class_of(i)][r] = 1;
+    }
+  };
+  objective.sweep(classes, nullptr, indicate, &sums);
+  std::vector<std::size_t> found;
+  for (const std::size_t j : objective.movable_columns()) {
+    const ColumnStatistics& column = objective.statistics(j);
+    if (!objective.penalty().is_free(j) || (column.lowest < 0 && column.highest > 0)) continue;
+    if (std::count(&sums[j * classes], &sums[j * classes] + classes, 0.0) > 0) found.push_back(j);
+  }
+  return found;
+}
+
+}  // namespace xlogistic::detail

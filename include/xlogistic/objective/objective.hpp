@@ -1,0 +1,221 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/family/make_family.hpp"
+#include "xlogistic/matrix/vector_kernels.hpp"
+#include "xlogistic/objective/observations.hpp"
+#include "xlogistic/objective/penalty.hpp"
+
+namespace xlogistic {
+namespace detail {
+
+/// Stands for an objective that overflowed.
+inline constexpr double overflowed = std::numeric_limits<double>::max();
+
+/// Parameters with what one pass learns about them.
+struct Point {
+  Vector parameters;
+  /// Of the loss and the L2 term.
+  Vector gradient;
+  /// Without offsets.
+  RowTable scores;
+  double value = 0;
+};
+
+/// Adds `intercept` to the scores, copies them to `keep` and then adds `offsets`; the last two may be null.
+/// Returns a sum that is finite only if every score is.
+template <std::size_t W>
+XLOGISTIC_KERNEL double complete_scores(double* scores, std::size_t count, double intercept, double* keep,
+                                        const double* offsets) {
+  Pack<W> check{};
+  for (std::size_t i = 0; i < count; i += W) {
+    auto score = Pack<W>::load(scores + i) + intercept;
+    if (keep != nullptr) score.store(keep + i);
+    if (offsets != nullptr) score += Pack<W>::load(offsets + i);
+    score.store(scores + i);
+    check += score * 0x1p-64;
+  }
+  return lane_sum(check);
+}
+
+/// Completes each output's scores in a block. Returns whether all are finite.
+inline bool complete_scores(Simd simd, const Block& block, std::size_t outputs, const double* intercepts,
+                            RowTable* keep, const RowTable& offsets) {
+  double check = 0;
+  for (std::size_t k = 0; k < outputs; ++k) {
+    double* kept = keep != nullptr ? (*keep)[k] + block.first : nullptr;
+    const double* offset = offsets.empty() ? nullptr : offsets[k] + block.first;
+    check += XLOGISTIC_AT_WIDTH(simd, complete_scores<W>(block.values[k], block.count, intercepts[k], kept, offset));
+  }
+  return is_finite(check);
+}
+
+template <std::size_t W>
+XLOGISTIC_KERNEL double sum_of(const double* values, std::size_t count) {
+  Pack<W> sum{};
+  std::size_t i = 0;
+  for (; i + W <= count; i += W) sum += Pack<W>::load(values + i);
+  double total = lane_sum(sum);
+  for (; i < count; ++i) total += values[i];
+  return total;
+}
+
+}  // namespace detail
+
+/// F(W, b) = (Σ sᵢ·log-lossᵢ)/S + penalty: all that a solver sees of a fit.
+///
+/// The parameters are one Vector: the coefficient of column j for output k is at j·outputs() + k, and the intercepts
+/// follow as column number columns(). Without an intercept they stay 0, because their gradient is given as 0.
+class Objective {
+ public:
+  Objective(const detail::Matrix& matrix, const detail::Observations& observations, detail::Penalty penalty,
+            bool intercept)
+      : matrix_(matrix),
+        observations_(observations),
+        penalty_(std::move(penalty)),
+        family_(detail::make_family(observations.class_totals.size(), matrix.execution().simd)),
+        intercept_(intercept) {
+    if (!intercept) held_.push_back(columns());
+  }
+
+  [[nodiscard]] std::size_t rows() const { return matrix_.rows(); }
+  [[nodiscard]] std::size_t columns() const { return matrix_.columns(); }
+  [[nodiscard]] std::size_t outputs() const { return family_->outputs(); }
+  [[nodiscard]] std::size_t size() const { return (columns() + 1) * outputs(); }
+  /// S: the sum of the weights, or the number of rows.
+  [[nodiscard]] double total_weight() const { return observations_.total; }
+
+  /// F, in one pass over X. The largest double stands for overflow.
+  double value(const Vector& parameters) { return evaluate(parameters, nullptr, nullptr, detail::WantLoss::yes); }
+
+  /// F and its gradient, in one pass over X. The gradient leaves out the L1 term.
+  double value_and_gradient(const Vector& parameters, Vector& gradient) {
+    return evaluate(parameters, &gradient, nullptr, detail::WantLoss::yes);
+  }
+
+  /// The gradient alone, which saves a logarithm for each row. Returns false on overflow.
+  bool gradient(const Vector& parameters, Vector& gradient) {
+    return evaluate(parameters, &gradient, nullptr, detail::WantLoss::no) != detail::overflowed;
+  }
+
+  // The rest serves the library's own solvers and may change between releases.
+
+  [[nodiscard]] const detail::Matrix& matrix() const { return matrix_; }
+  [[nodiscard]] const detail::Observations& observations() const { return observations_; }
+  [[nodiscard]] const detail::Family& family() const { return *family_; }
+  [[nodiscard]] const Execution& execution() const { return matrix_.execution(); }
+  [[nodiscard]] const detail::Penalty& penalty() const { return penalty_; }
+  detail::Penalty& penalty() { return penalty_; }
+  [[nodiscard]] bool has_intercept() const { return intercept_; }
+  [[nodiscard]] std::size_t passes() const { return passes_; }
+  void count_passes(std::size_t count) { passes_ += count; }
+
+  /// Keeps a column's coefficients where they are, by giving their gradient as 0.
+  void hold(std::size_t column) { held_.push_back(column); }
+
+  double value_and_scores(const Vector& parameters, detail::RowTable& scores) {
+    scores.reuse(outputs(), rows());
+    return evaluate(parameters, nullptr, &scores, detail::WantLoss::yes);
+  }
+
+  void evaluate(detail::Point& point) {
+    point.scores.reuse(outputs(), rows());
+    point.value = evaluate(point.parameters, &point.gradient, &point.scores, detail::WantLoss::yes);
+  }
+
+  /// Adds the L2 term's gradient to `gradient`, which may be null, after scaling it. Returns the whole penalty.
+  double apply_penalty(const Vector& parameters, Vector* gradient, double scale) const {
+    const std::size_t count = outputs();
+    const auto body = [&](detail::Range range, double& total) {
+      double sum = 0;
+      for (std::size_t j = range.begin; j < range.end; ++j) {
+        const double ridge = penalty_.ridge(j);
+        const double lasso = penalty_.lasso(j);
+        for (std::size_t p = j * count; p < (j + 1) * count; ++p) {
+          const double w = parameters[p];
+          sum += ridge / 2 * w * w + lasso * std::abs(w);
+          if (gradient != nullptr) (*gradient)[p] = scale * (*gradient)[p] + ridge * w;
+        }
+      }
+      total = sum;
+    };
+    const double value = detail::sum_over_shares(columns() + 1, detail::parts_for(execution(), 4 * size()), body);
+    for (std::size_t h = 0; gradient != nullptr && h < held_.size(); ++h)
+      std::fill_n(&(*gradient)[held_[h] * count], count, 0.0);
+    return value;
+  }
+
+  /// What a pass does to each block; it may add to its thread's total.
+  using Visit = detail::Callback<const detail::Block&, double&>;
+
+  /// One pass on all threads, and the one place where their sums meet. `sums`, unless null, becomes (X, 1)ᵀ·values.
+  /// Returns the sum of the totals.
+  double sweep(std::size_t width, const double* coefficients, Visit visit, Vector* sums, bool squared = false) {
+    ++passes_;
+    const std::size_t parts = matrix_.parts(width);
+    const std::size_t length = (columns() + 1) * width;
+    const Simd simd = execution().simd;
+    partial_sums_.resize(parts);
+    Vector totals(parts);
+    detail::run_shares(rows(), parts, [&](std::size_t part, detail::Range range) {
+      double* own = nullptr;
+      if (sums != nullptr) {
+        Vector& buffer = part == 0 ? *sums : partial_sums_[part];
+        buffer.reuse(length);
+        buffer.set_to_zero();
+        own = buffer.data();
+      }
+      double total = 0;
+      const auto on_block = [&](const detail::Block& block) {
+        visit(block, total);
+        for (std::size_t k = 0; own != nullptr && k < width; ++k) {
+          own[length - width + k] += XLOGISTIC_AT_WIDTH(simd, detail::sum_of<W>(block.values[k], block.count));
+        }
+      };
+      matrix_.run({width, coefficients, on_block, own, squared}, range);
+      totals[part] = total;
+    });
+    for (std::size_t part = 1; part < parts; ++part) {
+      totals[0] += totals[part];
+      if (sums != nullptr) detail::add_scaled(execution(), *sums, 1, partial_sums_[part], sums->data());
+    }
+    return totals[0];
+  }
+
+ private:
+  double evaluate(const Vector& parameters, Vector* gradient, detail::RowTable* scores, detail::WantLoss want) {
+    if (parameters.size() != size())
+      detail::fail("the objective has ", size(), " parameters, but got ", parameters.size());
+    const double* intercepts = &parameters[columns() * outputs()];
+    const auto visit = [&](const detail::Block& block, double& loss) {
+      const bool finite =
+          complete_scores(execution().simd, block, outputs(), intercepts, scores, observations_.offsets);
+      loss += family_->residuals(block.values, block.count, observations_.targets(block.first), want);
+      if (!finite) loss = std::numeric_limits<double>::quiet_NaN();
+    };
+    const double loss = sweep(outputs(), parameters.data(), visit, gradient);
+    const double value = loss / total_weight() + apply_penalty(parameters, gradient, 1 / total_weight());
+    if (detail::is_finite(value)) return value;
+    if (!std::exchange(found_finite_, true)) matrix_.require_finite();
+    return detail::overflowed;
+  }
+
+  const detail::Matrix& matrix_;
+  const detail::Observations& observations_;
+  detail::Penalty penalty_;
+  std::unique_ptr<detail::Family> family_;
+  bool intercept_;
+  bool found_finite_ = false;
+  std::size_t passes_ = 0;
+  std::vector<std::size_t> held_;
+  std::vector<Vector> partial_sums_;
+};
+
+}  // namespace xlogistic

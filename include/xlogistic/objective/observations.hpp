@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "xlogistic/core/array.hpp"
+#include "xlogistic/family/make_family.hpp"
+#include "xlogistic/matrix/matrix.hpp"
+
+namespace xlogistic::detail {
+
+/// One value for each class or output and each row: table[k][row].
+class RowTable {
+ public:
+  RowTable() = default;
+  RowTable(std::size_t count, std::size_t rows) { reuse(count, rows); }
+
+  void reuse(std::size_t count, std::size_t rows) {
+    stride_ = round_up(rows);
+    values_.reuse(count * stride_);
+  }
+
+  [[nodiscard]] bool empty() const { return values_.empty(); }
+  double* operator[](std::size_t k) { return values_.data() + k * stride_; }
+  const double* operator[](std::size_t k) const { return values_.data() + k * stride_; }
+  [[nodiscard]] Rows<double> from(std::size_t row) { return {values_.data() + row, stride_}; }
+  [[nodiscard]] Rows<const double> from(std::size_t row) const { return {values_.data() + row, stride_}; }
+
+ private:
+  Vector values_;
+  std::size_t stride_ = 0;
+};
+
+/// Everything about the rows except X.
+struct Observations {
+  Observations(std::size_t row_count, std::size_t class_count)
+      : rows(row_count), classes(round_up(row_count)), class_totals(class_count) {
+    for (std::size_t i = rows; i < classes.size(); ++i) classes[i] = -1;
+  }
+
+  std::size_t rows;
+  Array<std::int32_t> classes;
+  /// Empty when all are 1.
+  Vector weights;
+  /// Empty when there are none.
+  RowTable offsets;
+  /// The weight of each class, and of all. Set by add_up().
+  std::vector<double> class_totals;
+  double total = 0;
+
+  [[nodiscard]] std::size_t outputs() const { return outputs_for(class_totals.size()); }
+  [[nodiscard]] std::size_t class_of(std::size_t row) const { return static_cast<std::size_t>(classes[row]); }
+  [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
+  [[nodiscard]] Targets targets(std::size_t first) const {
+    return {classes.data() + first, weights.empty() ? nullptr : weights.data() + first};
+  }
+
+  void add_up() {
+    // Neighbouring rows go to different tallies, so that a run of one class does not wait on its own sum.
+    constexpr std::size_t tallies = 4;
+    Vector sums(tallies * class_totals.size());
+    for (std::size_t i = 0; i < rows; ++i) sums[class_of(i) * tallies + i % tallies] += weight(i);
+    total = 0;
+    for (std::size_t k = 0; k < class_totals.size(); ++k) {
+      class_totals[k] = sums[k * tallies] + sums[k * tallies + 1] + sums[k * tallies + 2] + sums[k * tallies + 3];
+      total += class_totals[k];
+    }
+  }
+
+  [[nodiscard]] Observations select(Indices chosen) const {
+    Observations part(chosen.size(), class_totals.size());
+    if (!weights.empty()) part.weights = Vector(chosen.size());
+    if (!offsets.empty()) part.offsets = RowTable(outputs(), chosen.size());
+    for (std::size_t r = 0; r < chosen.size(); ++r) {
+      part.classes[r] = classes[chosen[r]];
+      if (!weights.empty()) part.weights[r] = weights[chosen[r]];
+      for (std::size_t k = 0; !offsets.empty() && k < outputs(); ++k) part.offsets[k][r] = offsets[k][chosen[r]];
+    }
+    part.add_up();
+    return part;
+  }
+};
+
+}  // namespace xlogistic::detail

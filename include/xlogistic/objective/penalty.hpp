@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+
+#include "xlogistic/core/array.hpp"
+#include "xlogistic/matrix/matrix.hpp"
+
+namespace xlogistic::detail {
+
+/// Stands for no bound. Finite, because -ffast-math assumes that everything is.
+inline constexpr double unbounded = std::numeric_limits<double>::max();
+
+/// Σⱼ factorⱼ·(l2/2·‖unitⱼ·wⱼ‖² + l1·‖unitⱼ·wⱼ‖₁), with lowerⱼ ≤ wⱼ ≤ upperⱼ.
+/// The arrays have one more entry than X has columns: the intercept, whose factor is 0.
+struct Penalty {
+  Penalty(std::size_t columns, double l1_strength, double l2_strength)
+      : l1(l1_strength), l2(l2_strength), factors(columns + 1, 1), units(columns + 1, 1) {
+    factors[columns] = 0;
+  }
+
+  double l1;
+  double l2;
+  Vector factors;
+  Vector units;
+  /// The units are to be the columns' standard deviations.
+  bool standardize = false;
+  /// Both empty when nothing is bounded.
+  Vector lower;
+  Vector upper;
+
+  [[nodiscard]] double ridge(std::size_t column) const { return l2 * factors[column] * units[column] * units[column]; }
+  [[nodiscard]] double lasso(std::size_t column) const { return l1 * factors[column] * units[column]; }
+  [[nodiscard]] bool spares(std::size_t column) const { return ridge(column) == 0 && lasso(column) == 0; }
+
+  [[nodiscard]] bool has_bounds() const { return !lower.empty(); }
+  [[nodiscard]] bool is_smooth() const { return l1 == 0 && !has_bounds(); }
+  [[nodiscard]] double lowest(std::size_t column) const { return has_bounds() ? lower[column] : -unbounded; }
+  [[nodiscard]] double highest(std::size_t column) const { return has_bounds() ? upper[column] : unbounded; }
+
+  /// Whether the coefficient can grow without end, at no cost, in the direction of `sign`.
+  [[nodiscard]] bool lets_grow(std::size_t column, double sign) const {
+    return spares(column) && (sign > 0 ? highest(column) == unbounded : lowest(column) == -unbounded);
+  }
+  [[nodiscard]] bool is_free(std::size_t column) const { return lets_grow(column, 1) && lets_grow(column, -1); }
+
+  [[nodiscard]] double value(std::size_t column, double w) const {
+    return ridge(column) / 2 * w * w + lasso(column) * std::abs(w);
+  }
+
+  /// For a copy of some columns.
+  [[nodiscard]] Penalty select(Indices columns) const {
+    Penalty part(columns.size(), l1, l2);
+    if (has_bounds()) {
+      part.lower = Vector(columns.size() + 1, -unbounded);
+      part.upper = Vector(columns.size() + 1, unbounded);
+    }
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      part.factors[c] = factors[columns[c]];
+      part.units[c] = units[columns[c]];
+      if (!has_bounds()) continue;
+      part.lower[c] = lower[columns[c]];
+      part.upper[c] = upper[columns[c]];
+    }
+    return part;
+  }
+};
+
+}  // namespace xlogistic::detail

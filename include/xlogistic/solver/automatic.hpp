@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+#include "xlogistic/solver/lbfgs.hpp"
+#include "xlogistic/solver/newton.hpp"
+
+namespace xlogistic {
+
+/// The default: picks a solver from the data's shape and the penalty. FitReport::solver says which.
+struct Automatic {
+  /// Stop within this relative distance of the optimal objective.
+  double tolerance = 1e-6;
+
+  static constexpr std::string_view name = "automatic";
+
+  Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
+    const detail::Costs costs(objective);
+    const double all_rows = static_cast<double>(objective.rows()) * costs.edges();
+    const double hessian = costs.coupled_hessian(all_rows, static_cast<double>(objective.movable_columns().size() + 1));
+    // Newton takes about half the iterations, and less setting up.
+    if (hessian <= TUNE("newton", 0.5) * costs.pass() + 50'000) {
+      monitor.report().solver = Newton::name;
+      return Newton{.tolerance = tolerance}.solve(objective, parameters, monitor);
+    }
+    return Lbfgs{.tolerance = tolerance}.solve(objective, parameters, monitor);
+  }
+};
+
+}  // namespace xlogistic

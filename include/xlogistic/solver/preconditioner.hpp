@@ -1,0 +1,143 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "xlogistic/objective/aliasing.hpp"
+#include "xlogistic/objective/costs.hpp"
+#include "xlogistic/objective/diagonal_hessian.hpp"
+#include "xlogistic/objective/factored_hessian.hpp"
+
+namespace xlogistic::detail {
+
+/// An affordable stand-in for the Hessian. It only shapes directions; gradients stay exact, so it costs no accuracy.
+/// It starts as the best kind that a few passes would pay for, and improves once the iterations have cost more.
+class Preconditioner {
+ public:
+  explicit Preconditioner(Conditioned& objective)
+      : objective_(objective), costs_(objective), curvature_(objective), diagonal_(objective) {
+    upgrade(TUNE("afford", 12) * costs_.pass());
+  }
+
+  [[nodiscard]] bool is_diagonal() const { return kind_ == Kind::diagonal; }
+
+  [[nodiscard]] std::string_view description() const {
+    return kind_ == Kind::diagonal ? "a diagonal Hessian"
+           : kind_ == Kind::blocks ? "a sampled Hessian for each class"
+                                   : "a sampled Hessian";
+  }
+
+  /// Call once an iteration. Returns whether it was rebuilt.
+  bool refresh(const Point& point) {
+    ++age_;
+    ++iterations_;
+    // Curvature changes with the scores, whose mean square change is about the objective's relative fall.
+    const bool has_moved = point.value < (is_diagonal() ? TUNE("dfall", 0.5) : TUNE("fall", 0.7)) * built_value_;
+    const double spent = static_cast<double>(age_) * costs_.pass();
+    const bool is_old = age_ >= (is_diagonal() ? TUNE("dage", 25) : TUNE("age", 6)) && spent > price(kind_);
+    if (iterations_ > 1 && !has_moved && !is_old) return false;
+    if (is_old) {
+      upgrade(static_cast<double>(iterations_) * costs_.pass() / 2);
+      if (price(kind_) < spent) rows_per_slot_ *= 2;
+    }
+    rebuild(point);
+    return true;
+  }
+
+  void rebuild(const Point& point) {
+    age_ = 0;
+    built_value_ = point.value;
+    curvature_.move_to(point);
+    while (!is_diagonal()) {
+      if (factor()) return;
+      // Singular: blame the precision first, then the sample. If the Hessian itself is, only the diagonal is safe.
+      if (rough_ && !objective_.matrix().is_sparse()) {
+        rough_ = false;
+      } else if (sample(kind_) <
+                 static_cast<double>(objective_.rows()) * (kind_ == Kind::coupled ? costs_.edges() : 1)) {
+        rows_per_slot_ *= 4;
+      } else {
+        kind_ = Kind::diagonal;
+      }
+    }
+    factors_.clear();
+    diagonal_.rebuild(curvature_);
+  }
+
+  /// Replaces v by scale·M⁻¹v.
+  void solve(Vector& v, double scale = 1) {
+    if (is_diagonal()) {
+      diagonal_.solve(v, scale);
+      return;
+    }
+    for (FactoredHessian& factor : factors_) factor.solve(v);
+    centre_across_outputs(v, objective_.outputs());
+    for (double& value : v) value *= scale;
+  }
+
+ private:
+  enum class Kind { diagonal, blocks, coupled };
+
+  [[nodiscard]] double width() const { return static_cast<double>(objective_.movable_columns().size() + 1); }
+  [[nodiscard]] double outputs() const { return static_cast<double>(objective_.outputs()); }
+
+  /// Rows for one matrix: a few for each slot, and more where they cost little beside a pass.
+  [[nodiscard]] double sample(Kind kind) const {
+    const double matrices = kind == Kind::blocks ? outputs() : 1;
+    const double per_row = costs_.gram(1, width()) - costs_.gram(0, width());
+    const double cheap = TUNE("cheap", 0.1) * costs_.pass() / matrices / per_row;
+    return rows_per_slot_ * std::max(width() * outputs() / matrices + 50, cheap / 4);
+  }
+
+  [[nodiscard]] double price(Kind kind) const {
+    if (kind == Kind::diagonal) return costs_.pass();
+    if (kind == Kind::coupled) return costs_.coupled_hessian(sample(kind), width());
+    const double rows = std::min(sample(kind), static_cast<double>(objective_.rows()));
+    return outputs() * (costs_.gram(rows, width()) + Costs::factoring(width()));
+  }
+
+  void upgrade(double budget) {
+    constexpr auto largest = static_cast<double>(largest_matrix);
+    if (outputs() * width() <= largest && price(Kind::coupled) <= budget) {
+      kind_ = Kind::coupled;
+    } else if (is_diagonal() && outputs() > 1 && outputs() * width() * width() <= 4 * largest * largest &&
+               price(Kind::blocks) <= budget) {
+      kind_ = Kind::blocks;
+    }
+  }
+
+  /// Returns whether every factor is regular.
+  bool factor() {
+    const HessianOptions options{static_cast<std::size_t>(sample(kind_)), rough_, ++builds_, kind_ == Kind::blocks};
+    factors_.clear();
+    if (kind_ == Kind::coupled) {
+      factors_.emplace_back(curvature_, options);
+    } else {
+      objective_.row_sizes();  // computed once, before the threads need it
+      factors_.resize(objective_.outputs());
+      const std::size_t parts = std::min(factors_.size(), objective_.execution().threads);
+      run_parts(parts, [&](std::size_t part) {
+        for (std::size_t k = part; k < factors_.size(); k += parts)
+          factors_[k] = FactoredHessian(curvature_, options, k);
+      });
+    }
+    return std::none_of(factors_.begin(), factors_.end(), [](const FactoredHessian& f) { return f.is_singular(); });
+  }
+
+  Conditioned& objective_;
+  Costs costs_;
+  Curvature curvature_;
+  Kind kind_ = Kind::diagonal;
+  DiagonalHessian diagonal_;
+  std::vector<FactoredHessian> factors_;
+  double rows_per_slot_ = TUNE("rows", 4);
+  bool rough_ = true;
+  double built_value_ = 0;
+  std::size_t age_ = 0;
+  std::size_t iterations_ = 0;
+  std::size_t builds_ = 0;
+};
+
+}  // namespace xlogistic::detail

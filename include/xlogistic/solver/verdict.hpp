@@ -1,0 +1,105 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "xlogistic/objective/margins.hpp"
+#include "xlogistic/solver/concept.hpp"
+
+namespace xlogistic::detail {
+
+/// What a quadratic model said of the point that a step left.
+struct Forecast {
+  /// The fall it predicted, which estimates the distance to the optimum in any units.
+  double gap = 0;
+  /// It had no curvature left in some direction.
+  bool is_singular = false;
+};
+
+/// Decides, from the steps of a Newton-type method, whether a finite optimum is reached or none exists.
+///
+/// A small predicted fall is not enough. On separated data, and behind a far outlier, the fall shrinks while each step
+/// still adds about 1 to some margins. A Newton step that moves no margin by 1 proves a finite optimum, since its
+/// linearised residuals then weigh every row positively and balance exactly. A step that lowers none proves separation.
+class Verdict {
+ public:
+  Verdict(const Conditioned& objective, double tolerance, FitReport& report)
+      : objective_(objective), tolerance_(tolerance), can_separate_(objective.can_separate()), report_(report) {}
+
+  [[nodiscard]] bool can_separate() const { return can_separate_; }
+
+  /// Whether the point's own coefficients are a direction of complete separation.
+  bool separates_completely(const Point& point) {
+    return can_separate_ && classifies_all(objective_, point) && blame(point.parameters, 1e-3);
+  }
+
+  std::optional<Status> after_step(const Point& from, const Point& to, const Vector& direction,
+                                   const Forecast& forecast) {
+    if (separates_completely(to)) return Status::separated;
+    const bool is_close = forecast.gap <= tolerance_ * from.value;
+    if (!is_close && !(can_separate_ && forecast.gap <= 1e-3 * from.value)) return {};
+    const Movement moved = movement(objective_, from, to);
+    if (can_separate_ && moved.largest_rise > 0.1) {
+      // Along a true escape the other margins settle geometrically. Behind an outlier they never do.
+      const double leak = moved.largest_fall / moved.largest_rise;
+      const bool settles = leak < 1e-13 || (last_leak_ < 1e-7 && leak < 0.7 * last_leak_);
+      last_leak_ = leak;
+      is_escaping_ = blame(direction, moved.largest_rise);
+      if (is_escaping_ && settles) return Status::separated;
+    }
+    if (!is_close) return {};
+    if (can_separate_ && forecast.is_singular && moved.farthest > saturated) return separated_by(to);
+    // With no penalty the coefficients themselves are wanted, and a step of δ leaves an error of δ².
+    if (moved.largest_live <= (can_separate_ ? 1e-4 : 0.1)) return Status::converged;
+    return {};
+  }
+
+  /// When no step from `point` helps, or the iterations ran out; `otherwise` is the status that says so.
+  Status at_end(const Point& point, const Forecast& forecast, Status otherwise) {
+    if (forecast.gap > tolerance_ * point.value) return otherwise;
+    if (can_separate_ && (is_escaping_ || forecast.is_singular) &&
+        movement(objective_, point, point).farthest > saturated) {
+      return separated_by(point);
+    }
+    return otherwise == Status::stalled ? Status::converged : otherwise;
+  }
+
+ private:
+  /// A margin at which a row's curvature is below 1e-10.
+  static constexpr double saturated = 23;
+
+  Status separated_by(const Point& point) {
+    if (!is_escaping_) blame(point.parameters, saturated);
+    return Status::separated;
+  }
+
+  /// Notes the columns through which `direction` moves margins by a visible part of `rise`.
+  /// Returns whether all of those are free to grow that way.
+  bool blame(const Vector& direction, double rise) {
+    const std::size_t outputs = objective_.outputs();
+    bool is_free = true;
+    report_.separating_columns.clear();
+    for (const std::size_t j : objective_.movable_columns()) {
+      bool counts = false;
+      for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p) {
+        if (std::abs(direction[p]) * objective_.reach(j) <= 1e-5 * rise) continue;
+        (objective_.penalty().lets_grow(j, direction[p]) ? counts : is_free) =
+            objective_.penalty().lets_grow(j, direction[p]);
+      }
+      if (counts) report_.separating_columns.push_back(j);
+    }
+    return is_free;
+  }
+
+  const Conditioned& objective_;
+  double tolerance_;
+  bool can_separate_;
+  FitReport& report_;
+  double last_leak_ = 1;
+  bool is_escaping_ = false;
+};
+
+}  // namespace xlogistic::detail
