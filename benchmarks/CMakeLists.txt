@@ -1,0 +1,12 @@
+# Our side of the race. benchmarks/run builds each of these when it first needs it.
+foreach(entrant fit job score_row)
+  add_executable(bench_${entrant} entrants/${entrant}.cpp)
+  target_link_libraries(bench_${entrant} PRIVATE xlogistic::xlogistic)
+endforeach()
+
+# One program with and without a fit. Only their compile commands are wanted, to be timed.
+foreach(program with_xlogistic without_xlogistic)
+  add_library(bench_${program} OBJECT EXCLUDE_FROM_ALL entrants/compile_time.cpp)
+  target_link_libraries(bench_${program} PRIVATE xlogistic::xlogistic)
+endforeach()
+target_compile_definitions(bench_with_xlogistic PRIVATE WITH_XLOGISTIC)

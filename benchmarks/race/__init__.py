@@ -1,0 +1,1 @@
+"""Races xlogistic against its peers. Start it with benchmarks/run."""
