@@ -3,10 +3,16 @@
 // Everything except the file readers.
 
 #include "xlogistic/matrix/csr.hpp"
+#include "xlogistic/metrics/confusion.hpp"
+#include "xlogistic/metrics/probability.hpp"
+#include "xlogistic/metrics/ranking.hpp"
+#include "xlogistic/model/cross_validation.hpp"
 #include "xlogistic/model/logistic_regression.hpp"
+#include "xlogistic/model/path.hpp"
 #include "xlogistic/scorer.hpp"
 #include "xlogistic/solver/automatic.hpp"
 #include "xlogistic/solver/batch_gradient_descent.hpp"
 #include "xlogistic/solver/lbfgs.hpp"
 #include "xlogistic/solver/newton.hpp"
+#include "xlogistic/solver/proximal_newton.hpp"
 #include "xlogistic/solver/sgd_ascent.hpp"

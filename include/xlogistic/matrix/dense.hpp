@@ -54,6 +54,7 @@ class DenseMatrix final : public Matrix {
   }
 
   void add_moments(Range range, const double* weights, double scale, Moments& moments) const override {
+    for (std::size_t& count : moments.stored) count += range.size();
     const std::size_t block_rows = rows_in(24'000, columns());
     Stage stage(*this);
     for (std::size_t first = range.begin; first < range.end; first += block_rows) {

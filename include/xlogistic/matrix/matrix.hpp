@@ -47,11 +47,13 @@ struct Moments {
       : sum(columns),
         sum_of_squares(columns),
         lowest(columns, std::numeric_limits<double>::max()),
-        highest(columns, std::numeric_limits<double>::lowest()) {}
+        highest(columns, std::numeric_limits<double>::lowest()),
+        stored(columns) {}
 
   void add(const Moments& other) {
     for (std::size_t j = 0; j < sum.size(); ++j) {
       sum[j] += other.sum[j];
+      stored[j] += other.stored[j];
       sum_of_squares[j] += other.sum_of_squares[j];
       lowest[j] = std::min(lowest[j], other.lowest[j]);
       highest[j] = std::max(highest[j], other.highest[j]);
@@ -62,6 +64,7 @@ struct Moments {
   Vector sum_of_squares;
   Vector lowest;
   Vector highest;
+  Array<std::size_t> stored;
 };
 
 /// Asks for Σ weights[r]·z·zᵀ, where z = (1, X[rows[r], columns] - centres). `columns` ascend.
@@ -117,6 +120,8 @@ class Matrix {
   [[nodiscard]] std::size_t stored() const { return stored_; }
   [[nodiscard]] bool is_sparse() const { return sparse_; }
   [[nodiscard]] const Execution& execution() const { return execution_; }
+
+  void set_threads(std::size_t threads) { execution_.threads = threads; }
 
   virtual void run(const Pass& pass, Range rows) const = 0;
 

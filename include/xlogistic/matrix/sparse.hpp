@@ -67,6 +67,7 @@ class SparseMatrix final : public Matrix {
       const Tally& tally = tallies[j];
       const bool has_zeros = tally.count < counted_rows;
       moments.sum[j] += tally.sum;
+      moments.stored[j] += tally.count;
       moments.sum_of_squares[j] += tally.squares;
       moments.lowest[j] = std::min({moments.lowest[j], tally.lowest, has_zeros ? 0 : tally.lowest});
       moments.highest[j] = std::max({moments.highest[j], tally.highest, has_zeros ? 0 : tally.highest});

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
+#include <vector>
 
 #include "xlogistic/core/array.hpp"
 #include "xlogistic/core/simd.hpp"
@@ -38,6 +40,14 @@ inline double dot(Simd simd, const double* a, const double* b, std::size_t size)
 template <Number Target>
 void add_scaled(Simd simd, const double* a, double scale, const double* b, std::size_t size, Target* out) {
   XLOGISTIC_AT_WIDTH(simd, add_scaled<W>(a, scale, b, size, out));
+}
+
+inline std::vector<std::pair<std::size_t, double>> nonzero_entries(const Vector& values) {
+  std::vector<std::pair<std::size_t, double>> entries;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] != 0) entries.emplace_back(i, values[i]);
+  }
+  return entries;
 }
 
 /// The sum of what `body` adds to its last argument over shares of [0, count), in a fixed order.

@@ -10,6 +10,13 @@
 
 namespace xlogistic::detail {
 
+/// The class with the highest score; with one output, class 1 from the score `cut` up.
+inline std::size_t best_class(Rows<const double> scores, std::size_t outputs, std::size_t row, double cut) {
+  std::size_t best = outputs == 1 && scores[0][row] >= cut ? 1 : 0;
+  for (std::size_t k = 1; k < outputs; ++k) best = scores[k][row] > scores[best][row] ? k : best;
+  return best;
+}
+
 /// What a fit leaves behind, and every prediction made from it. Always in double.
 struct Fitted {
   ClassIndex classes;
@@ -66,9 +73,7 @@ struct Fitted {
     const double cut = threshold == 0 ? -unbounded : threshold == 1 ? unbounded : std::log(threshold / (1 - threshold));
     score(matrix, offsets, [&](const Block& block) {
       for (std::size_t r = 0; r < block.count; ++r) {
-        std::size_t best = outputs() == 1 && block.values[0][r] >= cut ? 1 : 0;
-        for (std::size_t k = 1; k < outputs(); ++k) best = block.values[k][r] > block.values[best][r] ? k : best;
-        out[block.first + r] = classes.labels()[best];
+        out[block.first + r] = classes.labels()[best_class(block.values, outputs(), r, cut)];
       }
     });
   }

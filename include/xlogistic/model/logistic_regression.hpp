@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+#include "xlogistic/metrics/confusion.hpp"
 
 #include "xlogistic/matrix/borrow.hpp"
 #include "xlogistic/model/fitted.hpp"
@@ -37,11 +38,7 @@ class LogisticRegression {
   /// A model from coefficients (outputs × features) trained elsewhere. `classes` ascend.
   template <Numbers Y>
   static LogisticRegression from_coefficients(const Values& coefficients, const Values& intercepts, const Y& classes) {
-    const detail::Labels labels = detail::read_labels(classes);
-    detail::Fitted fitted{{labels, {}}, 0, {}};
-    if (labels.size() < 2 || !std::ranges::equal(labels, fitted.classes.labels())) {
-      detail::fail("classes must be two or more distinct labels in ascending order");
-    }
+    detail::Fitted fitted{detail::ClassIndex::from_sorted(detail::read_labels(classes)), 0, {}};
     fitted.columns = coefficients.size() / fitted.outputs();
     fitted.parameters = detail::read_parameters(coefficients, intercepts, fitted.columns, fitted.outputs());
     return {{}, std::move(fitted)};
@@ -119,10 +116,7 @@ class LogisticRegression {
   [[nodiscard]] double accuracy(const X& x, const Y& y, const Values& weights = {},
                                 const PredictOptions& options = {}) const {
     const LabelList predicted = predict(x, options);
-    const detail::Labels truth = detail::read_labels(y);
-    detail::require_one_for_each_row("y", truth.size(), predicted.size());
-    return detail::weighted_mean(truth.size(), detail::read_weights(weights, truth.size()),
-                                 [&](std::size_t i) { return predicted(i) == truth[i] ? 1.0 : 0.0; });
+    return xlogistic::accuracy(y, predicted, weights);
   }
 
   /// The weighted mean of -log p(y), without the penalty.

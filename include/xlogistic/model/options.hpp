@@ -8,7 +8,7 @@
 
 #include "xlogistic/core/execution.hpp"
 #include "xlogistic/core/random.hpp"
-#include "xlogistic/model/values.hpp"
+#include "xlogistic/core/values.hpp"
 #include "xlogistic/solver/concept.hpp"
 
 namespace xlogistic {

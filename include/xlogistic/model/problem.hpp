@@ -5,47 +5,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <utility>
+#include "xlogistic/core/weights.hpp"
 
-#include "xlogistic/model/labels.hpp"
+#include "xlogistic/core/labels.hpp"
 #include "xlogistic/model/options.hpp"
 #include "xlogistic/objective/objective.hpp"
 
 namespace xlogistic::detail {
-
-inline void require_one_for_each_row(const char* name, std::size_t size, std::size_t rows) {
-  if (size != rows) fail("X has ", rows, " rows but ", name, " has ", size, " values");
-}
-
-/// Empty for none.
-inline Vector read_weights(const Values& given, std::size_t rows) {
-  if (given.empty()) return {};
-  require_one_for_each_row("weights", given.size(), rows);
-  Vector weights(rows);
-  double total = 0;
-  for (std::size_t i = 0; i < rows; ++i) {
-    if (!is_finite(given[i]) || given[i] < 0)
-      fail("weights must be finite and at least 0, but row ", i, " has ", given[i]);
-    total += weights[i] = given[i];
-  }
-  if (total == 0) fail("all weights are 0");
-  if (!is_finite(total) || total > 1e200 || total < 1e-200)
-    fail("the weights sum to ", total, "; rescale them to sum to between 1e-200 and 1e200");
-  return weights;
-}
-
-/// `weights` is empty for none.
-template <std::invocable<std::size_t> Term>
-double weighted_mean(std::size_t rows, const Vector& weights, const Term& term) {
-  if (rows == 0) fail("there are no rows to average over");
-  double sum = 0;
-  double total = 0;
-  for (std::size_t i = 0; i < rows; ++i) {
-    const double weight = weights.empty() ? 1 : weights[i];
-    if (weight > 0) sum += weight * term(i);
-    total += weight;
-  }
-  return sum / total;
-}
 
 inline RowTable read_offsets(const Values& given, std::size_t rows, std::size_t outputs) {
   if (given.empty()) return {};
@@ -75,11 +41,17 @@ inline void apply_class_weights(const std::map<std::int64_t, double>& by_label, 
   weights = read_weights(weights, labels.size());
 }
 
+/// The weights of `rows` under the class weights that balance `basis`.
+inline Vector balanced_weights(const Observations& rows, const Observations& basis) {
+  const double each = basis.total / static_cast<double>(basis.class_totals.size());
+  Vector weights(rows.rows);
+  for (std::size_t i = 0; i < rows.rows; ++i)
+    weights[i] = rows.weight(i) * (each / basis.class_totals[rows.class_of(i)]);
+  return weights;
+}
+
 inline void balance_classes(Observations& observations) {
-  if (observations.weights.empty()) observations.weights = Vector(observations.rows, 1);
-  const double each = observations.total / static_cast<double>(observations.class_totals.size());
-  for (std::size_t i = 0; i < observations.rows; ++i)
-    observations.weights[i] *= each / observations.class_totals[observations.class_of(i)];
+  observations.weights = balanced_weights(observations, observations);
   observations.add_up();
 }
 

@@ -16,6 +16,7 @@ struct ColumnStatistics {
   double mean_square = 0;
   double lowest = 0;
   double highest = 0;
+  std::size_t stored = 0;
 
   [[nodiscard]] bool is_constant() const { return lowest == highest; }
   [[nodiscard]] double variance() const { return is_constant() ? 0 : std::max(mean_square - mean * mean, 0.0); }
@@ -34,7 +35,7 @@ inline std::vector<ColumnStatistics> column_statistics(const Matrix& matrix, con
   std::vector<ColumnStatistics> statistics(matrix.columns());
   bool finite = true;
   for (std::size_t j = 0; j < statistics.size(); ++j) {
-    statistics[j] = {all.sum[j], all.sum_of_squares[j], all.lowest[j], all.highest[j]};
+    statistics[j] = {all.sum[j], all.sum_of_squares[j], all.lowest[j], all.highest[j], all.stored[j]};
     finite = finite && is_finite(all.sum[j]);
   }
   if (!finite) matrix.require_finite();

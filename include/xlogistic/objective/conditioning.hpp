@@ -75,6 +75,15 @@ class Conditioning {
     }
   }
 
+  /// The same for a list of the parameters that are not 0.
+  void to_user(std::vector<std::pair<std::size_t, double>>& entries) const {
+    if (!shifted_ && !intercept_column_) return;
+    Vector parameters(objective_->size());
+    for (const auto& [index, value] : entries) parameters[index] = value;
+    to_user(parameters);
+    entries = nonzero_entries(parameters);
+  }
+
  private:
   /// A constant column with no penalty is an intercept by another name, and lets the other columns be centred.
   void find_intercept_column(const std::vector<ColumnStatistics>& statistics, Penalty penalty) {

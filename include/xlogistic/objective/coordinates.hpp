@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <vector>
 
@@ -25,15 +26,23 @@ class Coordinates {
   void add(std::size_t output, Indices columns) {
     groups_.push_back({output, {columns.begin(), columns.end()}, size_});
     size_ += columns.size() + 1;
+    centres.resize(size_);
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
 
-  /// One for each column of X; empty for no centring.
-  Vector centres;
+  /// One for each slot, 0 for the intercepts.
+  std::vector<double> centres;
 
-  [[nodiscard]] double centre(std::size_t column) const { return centres.empty() ? 0 : centres[column]; }
+  /// Calls visit(slot, column, parameter) for each slot but the intercepts'.
+  template <std::invocable<std::size_t, std::size_t, std::size_t> Visit>
+  void for_each_coefficient(const Visit& visit) const {
+    for (const Group& group : groups_) {
+      for (std::size_t c = 0; c < group.columns.size(); ++c)
+        visit(group.first + 1 + c, group.columns[c], group.columns[c] * outputs_ + group.output);
+    }
+  }
 
   /// From a gradient to the slots.
   void gather(const Vector& gradient, double* slots) const {
@@ -41,7 +50,7 @@ class Coordinates {
       const double intercept = slots[group.first] = gradient[columns_ * outputs_ + group.output];
       for (std::size_t c = 0; c < group.columns.size(); ++c) {
         const std::size_t j = group.columns[c];
-        slots[group.first + 1 + c] = gradient[j * outputs_ + group.output] - centre(j) * intercept;
+        slots[group.first + 1 + c] = gradient[j * outputs_ + group.output] - centres[group.first + 1 + c] * intercept;
       }
     }
   }
@@ -52,7 +61,7 @@ class Coordinates {
       double intercept = slots[group.first];
       for (std::size_t c = 0; c < group.columns.size(); ++c) {
         const std::size_t j = group.columns[c];
-        intercept -= centre(j) * (step[j * outputs_ + group.output] = slots[group.first + 1 + c]);
+        intercept -= centres[group.first + 1 + c] * (step[j * outputs_ + group.output] = slots[group.first + 1 + c]);
       }
       step[columns_ * outputs_ + group.output] = intercept;
     }

@@ -26,7 +26,12 @@ class Costs {
 
   /// A Gram matrix of `rows` rows over `columns` of the columns.
   [[nodiscard]] double gram(double rows, double columns) const {
-    const double values = sparse_ ? 1 + stored_ / rows_ * columns / columns_ : columns;
+    return gram(rows, columns, stored_ * columns / columns_);
+  }
+
+  /// The same for columns that store `stored` values in all.
+  [[nodiscard]] double gram(double rows, double columns, double stored) const {
+    const double values = sparse_ ? 1 + stored / rows_ : columns;
     const double per_row =
         sparse_ ? 0.3 * values * values + 3 * values + stored_ / rows_ : 0.006 * values * values + 0.3 * values;
     return rows * (per_row + 4) + rows_ + columns * columns;

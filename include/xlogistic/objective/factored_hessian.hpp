@@ -22,11 +22,9 @@ class FactoredHessian {
       if (only_output.value_or(k) == k) coordinates_.add(k, objective.movable_columns());
     }
     Symmetric matrix = HessianBuilder(curvature, coordinates_, options).build();
-    for (const Coordinates::Group& group : coordinates_.groups()) {
-      for (std::size_t c = 0, slot = group.first + 1; c < group.columns.size(); ++c, ++slot) {
-        matrix[slot][slot] += objective.penalty().ridge(group.columns[c]);
-      }
-    }
+    coordinates_.for_each_coefficient([&](std::size_t slot, std::size_t j, std::size_t /*parameter*/) {
+      matrix[slot][slot] += objective.penalty().ridge(j);
+    });
     if (coordinates_.groups().size() > 1) fill_flat_directions(matrix);
     const bool rough = options.rough && !objective.matrix().is_sparse();
     factor_ = Cholesky(std::move(matrix), objective.execution().simd, rough ? 5e-7 : Cholesky::rounding);

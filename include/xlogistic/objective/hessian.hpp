@@ -28,7 +28,9 @@ class HessianBuilder {
   /// Sets the centres of `coordinates`.
   HessianBuilder(const Curvature& curvature, Coordinates& coordinates, const HessianOptions& options)
       : curvature_(curvature), objective_(curvature.objective()), coordinates_(coordinates), options_(options) {
-    if (objective_.has_intercept() && !objective_.matrix().is_sparse()) coordinates.centres = typical_row();
+    if (objective_.has_intercept() && !objective_.matrix().is_sparse()) centres_ = typical_row();
+    coordinates.for_each_coefficient(
+        [&](std::size_t slot, std::size_t j, std::size_t /*parameter*/) { coordinates.centres[slot] = centre(j); });
     const std::size_t count = coordinates.groups().size();
     if (count == 1) edges_.push_back({coordinates.groups()[0].output});
     for (std::size_t k = 0; k < count; ++k) {
@@ -69,6 +71,8 @@ class HessianBuilder {
   }
 
  private:
+  [[nodiscard]] double centre(std::size_t column) const { return centres_.empty() ? 0 : centres_[column]; }
+
   /// The mean of a few rows, weighted by curvature. The plain mean would let far rows, whose curvature is gone, drag
   /// the centre away from the rows that matter.
   [[nodiscard]] Vector typical_row() const {
@@ -102,7 +106,7 @@ class HessianBuilder {
 
   [[nodiscard]] Symmetric gram(const RowSample& sample, Indices columns) const {
     Vector centres(columns.size());
-    for (std::size_t c = 0; c < columns.size(); ++c) centres[c] = coordinates_.centre(columns[c]);
+    for (std::size_t c = 0; c < columns.size(); ++c) centres[c] = centre(columns[c]);
     return objective_.matrix().gram({sample.rows, sample.weights.data(), columns, centres.data(), options_.rough});
   }
 
@@ -138,6 +142,7 @@ class HessianBuilder {
   Conditioned& objective_;
   const Coordinates& coordinates_;
   HessianOptions options_;
+  Vector centres_;
   std::vector<Curvature::Edge> edges_;
 };
 

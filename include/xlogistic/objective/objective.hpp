@@ -130,6 +130,28 @@ class Objective {
     point.value = evaluate(point.parameters, &point.gradient, &point.scores, detail::WantLoss::yes);
   }
 
+  /// to = from + step·direction, within the bounds.
+  void take_step(const Vector& from, double step, const Vector& direction, Vector& to) const {
+    to.reuse(size());
+    detail::add_scaled(execution(), from, step, direction, to.data());
+    for (std::size_t p = 0; penalty_.has_bounds() && p < size(); ++p) {
+      // A step onto a bound must land on it exactly.
+      const std::size_t j = p / outputs();
+      if (step * direction[p] <= penalty_.lower[j] - from[p]) to[p] = penalty_.lower[j];
+      if (step * direction[p] >= penalty_.upper[j] - from[p]) to[p] = penalty_.upper[j];
+    }
+  }
+
+  /// Changes the penalty, and brings an evaluated point up to date without reading X.
+  void set_strengths(double l1, double l2, detail::Point& point) {
+    // The penalty is linear in its strengths.
+    penalty_.l1 = l1 - penalty_.l1;
+    penalty_.l2 = l2 - penalty_.l2;
+    point.value += apply_penalty(point.parameters, &point.gradient, 1);
+    penalty_.l1 = l1;
+    penalty_.l2 = l2;
+  }
+
   /// Adds the L2 term's gradient to `gradient`, which may be null, after scaling it. Returns the whole penalty.
   double apply_penalty(const Vector& parameters, Vector* gradient, double scale) const {
     const std::size_t count = outputs();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include "xlogistic/solver/proximal_newton.hpp"
 
 #include "xlogistic/solver/lbfgs.hpp"
 #include "xlogistic/solver/newton.hpp"
@@ -13,17 +14,24 @@ struct Automatic {
   double tolerance = 1e-6;
 
   static constexpr std::string_view name = "automatic";
+  static constexpr bool handles_l1 = true;
 
   Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
+    return detail::solve_from(*this, objective, parameters, monitor);
+  }
+
+  Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
+    const auto run = [&]<class Choice>(const Choice& choice) {
+      monitor.report().solver = Choice::name;
+      return choice.improve(objective, point, monitor);
+    };
+    if (!objective.penalty().is_smooth()) return run(ProximalNewton{.tolerance = tolerance});
     const detail::Costs costs(objective);
     const double all_rows = static_cast<double>(objective.rows()) * costs.edges();
     const double hessian = costs.coupled_hessian(all_rows, static_cast<double>(objective.movable_columns().size() + 1));
     // Newton takes about half the iterations, and less setting up.
-    if (hessian <= TUNE("newton", 0.5) * costs.pass() + 50'000) {
-      monitor.report().solver = Newton::name;
-      return Newton{.tolerance = tolerance}.solve(objective, parameters, monitor);
-    }
-    return Lbfgs{.tolerance = tolerance}.solve(objective, parameters, monitor);
+    if (hessian <= TUNE("newton", 0.5) * costs.pass() + 50'000) return run(Newton{.tolerance = tolerance});
+    return run(Lbfgs{.tolerance = tolerance});
   }
 };
 

@@ -22,18 +22,21 @@ struct Lbfgs {
 
   Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
     if (memory < 1 || memory > detail::History::largest) detail::fail("memory must be from 1 to 32, but is ", memory);
-    return detail::solve_from(objective, parameters, tolerance, monitor, [&](detail::Point& point) {
-      const Status status = improve(objective, point, monitor);
-      if (status == Status::cancelled || status == Status::separated || !objective.can_separate()) return status;
-      monitor.report().separating_columns = detail::lone_separating_columns(objective);
-      if (!monitor.report().separating_columns.empty()) return Status::separated;
-      // Only Newton's steps can tell a flat optimum from none, and they add the digits that statistics need.
-      return status == Status::iteration_limit ? status
-                                               : Newton{.tolerance = tolerance}.improve(objective, point, monitor);
-    });
+    return detail::solve_from(*this, objective, parameters, monitor);
   }
 
   Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
+    const Status status = iterate(objective, point, monitor);
+    if (status == Status::cancelled || status == Status::separated || !objective.can_separate()) return status;
+    monitor.report().separating_columns = detail::lone_separating_columns(objective);
+    if (!monitor.report().separating_columns.empty()) return Status::separated;
+    // Only Newton's steps can tell a flat optimum from none, and they add the digits that statistics need.
+    return status == Status::iteration_limit ? status
+                                             : Newton{.tolerance = tolerance}.improve(objective, point, monitor);
+  }
+
+ private:
+  Status iterate(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
     const Execution& execution = objective.execution();
     detail::Preconditioner preconditioner(objective);
     detail::History history(objective.size(), static_cast<std::size_t>(TUNE("memory", 8)), execution);

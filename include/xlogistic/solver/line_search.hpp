@@ -43,16 +43,7 @@ struct LineSearch {
 
  private:
   static void move(Objective& objective, const Point& from, const Vector& direction, double step, Point& to) {
-    to.parameters.reuse(direction.size());
-    add_scaled(objective.execution(), from.parameters, step, direction, to.parameters.data());
-    const Penalty& penalty = objective.penalty();
-    for (std::size_t p = 0; penalty.has_bounds() && p < direction.size(); ++p) {
-      const std::size_t j = p / objective.outputs();
-      // A step onto a bound must land on it exactly.
-      const bool reaches_lower = step * direction[p] <= penalty.lower[j] - from.parameters[p];
-      const bool reaches_upper = step * direction[p] >= penalty.upper[j] - from.parameters[p];
-      to.parameters[p] = reaches_lower ? penalty.lower[j] : reaches_upper ? penalty.upper[j] : to.parameters[p];
-    }
+    objective.take_step(from.parameters, step, direction, to.parameters);
     objective.evaluate(to);
   }
 

@@ -57,6 +57,18 @@ class Verdict {
     return {};
   }
 
+  /// Whether a step is so small, in the objective and for every column, that it can be taken unseen.
+  [[nodiscard]] bool is_negligible(const Point& from, const Vector& direction, const Forecast& forecast) const {
+    if (can_separate_ || forecast.gap > tolerance_ * from.value) return false;
+    const std::size_t outputs = objective_.outputs();
+    for (std::size_t j = 0; j < objective_.columns(); ++j) {
+      for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p) {
+        if (std::abs(direction[p]) * objective_.reach(j) > 0.3) return false;
+      }
+    }
+    return true;
+  }
+
   /// When no step from `point` helps, or the iterations ran out; `otherwise` is the status that says so.
   Status at_end(const Point& point, const Forecast& forecast, Status otherwise) {
     if (forecast.gap > tolerance_ * point.value) return otherwise;

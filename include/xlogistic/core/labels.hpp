@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "xlogistic/core/array.hpp"
-#include "xlogistic/model/values.hpp"
+#include "xlogistic/core/values.hpp"
 
 namespace xlogistic::detail {
 
@@ -44,8 +44,17 @@ class ClassIndex {
 
   ClassIndex() = default;
 
-  /// Of the rows with positive weight; `weights` is empty when all are.
-  ClassIndex(const Labels& labels, const Vector& weights) {
+  ClassIndex(const Labels& labels, const Vector& weights) { add(labels, weights); }
+
+  static ClassIndex from_sorted(const Labels& labels) {
+    ClassIndex index(labels, {});
+    if (labels.size() < 2 || !std::ranges::equal(labels, index.labels()))
+      fail("classes must be two or more distinct labels in ascending order");
+    return index;
+  }
+
+  /// Takes in the labels of the rows with positive weight; `weights` is empty when all are.
+  void add(const Labels& labels, const Vector& weights) {
     for (std::size_t i = 0; i < labels.size(); ++i) {
       if ((weights.empty() || weights[i] > 0) && find(labels[i]) < 0) insert(labels[i]);
     }

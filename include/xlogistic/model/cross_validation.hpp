@@ -1,0 +1,143 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/model/fold_fit.hpp"
+
+namespace xlogistic {
+
+struct CrossValidationOptions {
+  /// Stratified by class.
+  std::size_t folds = 10;
+  std::uint64_t seed = 0;
+  Metric metric = Metric::log_loss;
+  /// The user's own folds: an id for each row. `folds` and `seed` are then unused.
+  Values fold_of_row{};
+  /// An id for each row; rows that share one stay in one fold.
+  Values groups{};
+};
+
+template <Real Scalar = double>
+struct CrossValidation {
+  /// Fitted on all rows.
+  Path<Scalar> path;
+  /// For each of path.strengths(): the metric's mean over the folds, weighted by their size, and its standard error.
+  std::vector<double> scores{};
+  std::vector<double> standard_errors{};
+  /// Numbers of strengths: the best, and the largest whose score is within one standard error of the best's.
+  std::size_t best = 0;
+  std::size_t one_standard_error = 0;
+  /// path.model(best)
+  LogisticRegression<Scalar> model{};
+  /// rows × classes: each row's probabilities at the best strength, from the fit that did not see it.
+  xt::xtensor<Scalar, 2> out_of_fold{};
+  std::vector<std::size_t> fold_of_row{};
+  /// Whether every fit of every fold did.
+  bool converged = true;
+
+  [[nodiscard]] double best_strength() const { return path.strengths()[best]; }
+  [[nodiscard]] double one_standard_error_strength() const { return path.strengths()[one_standard_error]; }
+};
+
+namespace detail {
+
+inline Folds choose_folds(const Responses& responses, const CrossValidationOptions& options) {
+  if (!options.fold_of_row.empty() && !options.groups.empty()) fail("give fold_of_row or groups, not both");
+  if (options.fold_of_row.empty() && options.folds < 2) fail("folds must be at least 2, but is ", options.folds);
+  Folds folds = !options.fold_of_row.empty() ? given_folds(options.fold_of_row, responses.observations.rows)
+                : !options.groups.empty()
+                    ? grouped_folds(responses.observations, options.groups, options.folds, options.seed)
+                    : stratified_folds(responses, options.folds, options.seed);
+  require_all_classes(folds, responses, options.metric == Metric::auc);
+  return folds;
+}
+
+/// Whole folds side by side waste less than threads that share each pass, as long as there are folds to go round.
+inline std::vector<FoldFit> fit_folds(Matrix& matrix, const Responses& responses, const Folds& folds,
+                                      const PathOptions& path, bool balanced, Metric metric) {
+  const std::size_t threads = matrix.execution().threads;
+  const std::size_t parts = threads <= 2 * folds.count ? std::min(threads, folds.count) : 1;
+  if (parts > 1) matrix.set_threads(1);
+  std::vector<FoldFit> fits(folds.count);
+  run_parts(parts, [&](std::size_t part) {
+    for (std::size_t fold = part; fold < folds.count; fold += parts)
+      fits[fold] = FoldFit(matrix, responses, folds, fold, path, balanced, metric);
+  });
+  matrix.set_threads(threads);
+  return fits;
+}
+
+template <Real Scalar>
+void summarise(const std::vector<FoldFit>& fits, Metric metric, CrossValidation<Scalar>& result) {
+  const std::vector<double>& strengths = result.path.strengths();
+  Vector weights(fits.size());
+  for (std::size_t fold = 0; fold < fits.size(); ++fold) weights[fold] = fits[fold].weight();
+  for (std::size_t s = 0; s < strengths.size(); ++s) {
+    const double mean = weighted_mean(fits.size(), weights, [&](std::size_t fold) { return fits[fold].score(s); });
+    const double variance =
+        weighted_mean(fits.size(), weights, [&](std::size_t fold) { return std::pow(fits[fold].score(s) - mean, 2); });
+    result.scores.push_back(mean);
+    result.standard_errors.push_back(std::sqrt(variance / static_cast<double>(fits.size() - 1)));
+    for (const FoldFit& fit : fits) result.converged = result.converged && fit.path().step(s).report.converged();
+  }
+  const double sign = metric == Metric::auc || metric == Metric::accuracy ? -1 : 1;
+  const auto strongest_within = [&](double limit) {
+    return std::ranges::max(all_indices(strengths.size()), {},
+                            [&](std::size_t s) { return sign * result.scores[s] <= limit ? strengths[s] : 0; });
+  };
+  const double lowest = sign * std::ranges::min(result.scores, {}, [&](double score) { return sign * score; });
+  result.best = strongest_within(lowest + 1e-12 * std::abs(lowest));
+  result.one_standard_error = strongest_within(sign * result.scores[result.best] + result.standard_errors[result.best]);
+}
+
+template <Real Scalar>
+void predict_out_of_fold(const Matrix& matrix, const std::vector<FoldFit>& fits, const Values& offsets,
+                         CrossValidation<Scalar>& result) {
+  const std::size_t classes = result.model.classes().size();
+  result.out_of_fold = xt::xtensor<Scalar, 2>::from_shape({matrix.rows(), classes});
+  for (std::size_t fold = 0; fold < fits.size(); ++fold) {
+    fits[fold].path().fitted(result.best).probabilities(matrix, offsets, Logarithm::no, [&](const Block& block) {
+      for (std::size_t r = 0; r < block.count; ++r) {
+        if (result.fold_of_row[block.first + r] == fold)
+          write_rows({block.first + r, 1, block.values.from(0, r)}, classes, result.out_of_fold.data());
+      }
+    });
+  }
+}
+
+}  // namespace detail
+
+/// Chooses a strength of the path by cross-validation. Of `options`, the weights, class weights, offsets and execution
+/// apply; the progress callback follows the fit to all rows, which comes first, and cancelling it throws.
+template <Real Scalar = double, Features X, Numbers Y>
+CrossValidation<Scalar> cross_validate(const X& x, const Y& y, const PathOptions& path = {},
+                                       const CrossValidationOptions& validation = {}, const FitOptions& options = {}) {
+  detail::check(path);
+  const auto matrix = detail::borrow(x, options.execution);
+  const detail::Responses responses = detail::read_responses(matrix->rows(), detail::read_labels(y), options);
+  detail::Folds folds = detail::choose_folds(responses, validation);
+
+  CrossValidation<Scalar> result{{path, detail::follow_path(*matrix, responses, path, options)}};
+  for (std::size_t s = 0; s < result.path.size(); ++s) {
+    if (result.path.report(s).status == Status::cancelled) detail::fail("cross-validation was cancelled");
+  }
+  PathOptions shared = path;
+  shared.strengths = result.path.strengths();
+  const auto fits =
+      detail::fit_folds(*matrix, responses, folds, shared, options.class_weights.balanced, validation.metric);
+
+  result.converged = result.path.converged();
+  result.fold_of_row = std::move(folds.of_row);
+  detail::summarise(fits, validation.metric, result);
+  result.model = result.path.model(result.best);
+  detail::predict_out_of_fold(*matrix, fits, options.offsets, result);
+  return result;
+}
+
+}  // namespace xlogistic

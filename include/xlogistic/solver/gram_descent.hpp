@@ -1,0 +1,179 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/matrix/cholesky.hpp"
+#include "xlogistic/objective/costs.hpp"
+#include "xlogistic/objective/hessian.hpp"
+#include "xlogistic/objective/quadratic_model.hpp"
+
+namespace xlogistic::detail {
+
+/// Coordinate descent on an explicit Hessian of the working set. A sweep does not touch X, so it costs the same
+/// however many rows there are.
+class GramDescent {
+ public:
+  GramDescent(const Curvature& curvature, Coordinates& coordinates, const HessianOptions& options)
+      : hessian_(HessianBuilder(curvature, coordinates, options).build()),
+        simd_(curvature.objective().execution().simd) {
+    hessian_.mirror();
+    if (curvature.objective().has_intercept()) decouple_intercepts(coordinates);
+  }
+
+  /// Whether some slot has no curvature at all.
+  [[nodiscard]] bool has_flat_slot() const {
+    for (std::size_t slot = 0; slot < hessian_.size(); ++slot) {
+      if (!(hessian_[slot][slot] > 0)) return true;
+    }
+    return false;
+  }
+
+  /// The BFGS update, by which a sampled or stale matrix learns from a step and the change of slopes that it caused.
+  void learn(const Vector& step, const Vector& change) {
+    const std::size_t size = hessian_.size();
+    Vector expected(size);
+    add_times(step, expected);
+    const double modelled = dot(simd_, step.data(), expected.data(), size);
+    const double seen = dot(simd_, step.data(), change.data(), size);
+    if (!(seen > 1e-3 * modelled && modelled > 1e-16)) return;
+    for (std::size_t slot = 0; slot < size; ++slot) {
+      add_scaled(simd_, hessian_[slot], -expected[slot] / modelled, expected.data(), size, hessian_[slot]);
+      add_scaled(simd_, hessian_[slot], change[slot] / seen, change.data(), size, hessian_[slot]);
+    }
+  }
+
+  /// Minimises the model until at most `share` of its fall is left. `value` is the objective.
+  SweepFalls minimise(QuadraticModel& model, double share, double value) const {
+    Vector slopes = model.slopes;
+    SweepFalls falls;
+    double spent = 0;
+    for (std::size_t jumps = 0; jumps < 200;) {
+      falls.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
+      if (falls.is_within(0, value)) break;
+      const auto interior = static_cast<double>(std::ranges::count_if(model.unknowns, &Unknown::is_interior));
+      const double jump_price = Costs::factoring(interior);
+      spent += (interior + 8) * (static_cast<double>(hessian_.size()) * 0.1 + 10);
+      // Correlated columns make sweeps crawl, and can make them seem finished. One exact solve settles either.
+      const bool seems_done = falls.is_within(share, value);
+      if (seems_done && (falls.total() > TUNE("sure", 1e-6) * value || jump_price > TUNE("dear", 10) * spent)) break;
+      if (!seems_done && spent < jump_price) continue;
+      const double fall = jump(model.unknowns, slopes);
+      falls.add_jump(fall);
+      if (seems_done && fall <= share * falls.total()) break;
+      spent = 0;
+      ++jumps;
+    }
+    TRACE("  gram slots %zu sweeps %zu\n", hessian_.size(), falls.sweeps());
+    return falls;
+  }
+
+ private:
+  /// Moves each column's centre to its mean under this matrix, so that no coefficient has to wait for an intercept.
+  void decouple_intercepts(Coordinates& coordinates) {
+    const std::size_t size = hessian_.size();
+    Vector means(size);
+    for (const Coordinates::Group& group : coordinates.groups()) {
+      const std::size_t first = group.first + 1;
+      if (!(hessian_[group.first][group.first] > 1e-200)) continue;
+      for (std::size_t slot = first; slot < first + group.columns.size(); ++slot) {
+        coordinates.centres[slot] += means[slot] = hessian_[group.first][slot] / hessian_[group.first][group.first];
+        add_scaled(simd_, hessian_[slot], -means[slot], hessian_[group.first], size, hessian_[slot]);
+      }
+      for (std::size_t slot = 0; slot < size; ++slot) {
+        double* row = hessian_[slot];
+        add_scaled(simd_, row + first, -row[group.first], means.data() + first, group.columns.size(), row + first);
+      }
+    }
+  }
+
+  /// out += H·v
+  void add_times(const Vector& v, Vector& out) const {
+    for (std::size_t slot = 0; slot < v.size(); ++slot) {
+      if (v[slot] != 0) add_scaled(simd_, out.data(), v[slot], hessian_[slot], v.size(), out.data());
+    }
+  }
+
+  template <std::size_t W>
+  XLOGISTIC_KERNEL double sweep(std::vector<Unknown>& unknowns, double* slopes) const {
+    double fall = 0;
+    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
+      const double change = unknowns[slot].minimise(slopes[slot], hessian_[slot][slot], fall);
+      if (change != 0) add_scaled<W>(slopes, change, hessian_[slot], round_up(unknowns.size(), W), slopes);
+    }
+    return fall;
+  }
+
+  /// Newton's step for the unknowns that are neither at 0 nor on a bound, keeping their signs.
+  [[nodiscard]] Vector interior_step(const std::vector<Unknown>& unknowns, const Vector& slopes) const {
+    std::vector<std::size_t> interior;
+    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
+      if (unknowns[slot].is_interior()) interior.push_back(slot);
+    }
+    Symmetric matrix(interior.size());
+    Vector solution(interior.size());
+    for (std::size_t a = 0; a < interior.size(); ++a) {
+      const Unknown& unknown = unknowns[interior[a]];
+      for (std::size_t b = a; b < interior.size(); ++b) matrix[a][b] = hessian_[interior[a]][interior[b]];
+      // Where columns are dependent, this sends the step far along their flat direction, until one reaches 0.
+      matrix[a][a] += unknown.ridge + (unknown.lasso > 0 ? 1e-12 * matrix[a][a] : 0);
+      solution[a] =
+          -(slopes[interior[a]] + unknown.ridge * unknown.value + std::copysign(unknown.lasso, unknown.value));
+    }
+    Cholesky(std::move(matrix), simd_).solve(solution.data());
+    Vector step(unknowns.size());
+    for (std::size_t a = 0; a < interior.size(); ++a) step[interior[a]] = solution[a];
+    return step;
+  }
+
+  /// Where an unknown must stop if it moves in the direction of `step`.
+  static double barrier(const Unknown& unknown, double step) {
+    const bool nears_zero = unknown.lasso > 0 && (unknown.value > 0) != (step > 0);
+    if (step > 0) return nears_zero ? std::min(unknown.upper, 0.0) : unknown.upper;
+    return nears_zero ? std::max(unknown.lower, 0.0) : unknown.lower;
+  }
+
+  /// Takes the longest part of the interior step that helps, stopping each unknown at its barrier. Returns the fall.
+  double jump(std::vector<Unknown>& unknowns, Vector& slopes) const {
+    const Vector step = interior_step(unknowns, slopes);
+    const std::size_t size = step.size();
+    double first_barrier = 1;
+    for (std::size_t slot = 0; slot < size; ++slot) {
+      const double room = std::abs(barrier(unknowns[slot], step[slot]) - unknowns[slot].value);
+      if (room < first_barrier * std::abs(step[slot])) first_barrier = room / std::abs(step[slot]);
+    }
+    Vector targets(size);
+    Vector change(size);
+    Vector bent(size);
+    for (const double wanted : {1.0, 0.5, 0.25, 0.1, 0.03, 0.0}) {
+      const double length = std::min(std::max(wanted, first_barrier * (1 + 1e-12)), 1.0);
+      double fall = 0;
+      for (std::size_t slot = 0; slot < size; ++slot) {
+        const Unknown& unknown = unknowns[slot];
+        const double stop = barrier(unknown, step[slot]);
+        targets[slot] = std::clamp(unknown.value + length * step[slot], std::min(stop, unknown.value),
+                                   std::max(stop, unknown.value));
+        change[slot] = targets[slot] - unknown.value;
+        fall -= change[slot] * slopes[slot] + (unknown.penalty(targets[slot]) - unknown.penalty(unknown.value));
+      }
+      bent.set_to_zero();
+      add_times(change, bent);
+      fall -= dot(simd_, change.data(), bent.data(), size) / 2;
+      if (fall > 0) {
+        for (std::size_t slot = 0; slot < size; ++slot) unknowns[slot].value = targets[slot];
+        add_scaled(simd_, slopes.data(), 1, bent.data(), size, slopes.data());
+        return fall;
+      }
+      if (wanted <= first_barrier) break;
+    }
+    return 0;
+  }
+
+  Symmetric hessian_;
+  Simd simd_;
+};
+
+}  // namespace xlogistic::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "xlogistic/solver/descent.hpp"
+#include "xlogistic/solver/proximal_direction.hpp"
+
+namespace xlogistic {
+
+/// For L1 and bounds: each step minimises ∇Fᵀd + dᵀHd/2 + penalty(w + d) by coordinate descent on a working set.
+/// Every iteration checks all columns, and dropped coefficients are exactly 0.
+struct ProximalNewton {
+  /// Stop within this relative distance of the optimal objective.
+  double tolerance = 1e-6;
+  std::size_t iterations = 1000;
+
+  static constexpr std::string_view name = "proximal Newton";
+  static constexpr bool handles_l1 = true;
+
+  Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
+    return detail::solve_from(*this, objective, parameters, monitor);
+  }
+
+  Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
+    detail::ProximalDirection finder(objective);
+    // The model is sampled and solved roughly, so its estimate of the gap gets a margin.
+    return detail::Descent{TUNE("pmargin", 0.3) * tolerance, iterations}.run(objective, finder, point, monitor);
+  }
+};
+
+}  // namespace xlogistic
