@@ -5,7 +5,7 @@ set -euo pipefail
 source cmake/scripts/setup.sh
 
 # Each release of these tools has its own opinions, so the versions are fixed.
-python_tools=(ruff==0.17.8 mypy==2.5.0)
+python_tools=(ruff==0.17.8 mypy==2.5.0 numpy==2.4.6)  # mypy reads the types of numpy
 environment=build/lint-environment
 
 need_packages clang-format-16 clang-tidy-16 libomp-16-dev shellcheck python3-venv
