@@ -46,7 +46,7 @@ class Problem:
 
     @property
     def is_path(self) -> bool:
-        return self.l1.size > 1
+        return len(self.l1) > 1
 
     @property
     def strengths(self) -> Array:

@@ -41,7 +41,7 @@ def no_intercept(problem: Problem) -> bool:
 
 
 def no_folds(problem: Problem) -> bool:
-    return problem.folds.size == 0
+    return len(problem.folds) == 0
 
 
 def hessian_fits(problem: Problem) -> bool:

@@ -9,7 +9,7 @@ LOOSEST_STEP = -4 * STEPS_PER_DECADE
 TIGHTEST_STEP = 16 * STEPS_PER_DECADE
 LONGEST_STRIDE = 2 * STEPS_PER_DECADE
 # A peer is given up once this much time has gone into runs that had to be stopped.
-PATIENCE_SECONDS = 2.0
+PATIENCE_SECONDS = 1.0
 
 
 def tolerance(step: int) -> float:
@@ -27,13 +27,16 @@ def next_step(ledger: Ledger, peer: str, first_step: int, required: float) -> in
     passing = loosest_passing_step(ledger, peer, required)
     if any(trial.error for trial in unfinished.values()):
         return None
-    if passing is None and sum(trial.seconds for trial in unfinished.values()) >= PATIENCE_SECONDS:
+    # The first tolerance is only a guess, which on unscaled columns can be far too tight.
+    wasted = sum(trial.seconds for step, trial in unfinished.items() if step != first_step)
+    if passing is None and wasted >= PATIENCE_SECONDS:
         return None
 
     too_tight = min([*unfinished, TIGHTEST_STEP + 1 if passing is None else passing])
     too_loose = max((step for step in trials if step < too_tight), default=None)
     if too_loose is None:
-        step = first_step if first_step < too_tight else too_tight - STEPS_PER_DECADE
+        stride = LONGEST_STRIDE if passing is None else STEPS_PER_DECADE
+        step = first_step if first_step < too_tight else too_tight - stride
         return step if step >= LOOSEST_STEP else None
     if too_tight - too_loose == 1:
         return None
