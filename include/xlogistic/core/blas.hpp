@@ -8,6 +8,7 @@
 #define HAVE_CBLAS 1
 #endif
 
+#include <complex>  // cxxblas uses it without including it
 #include <cstddef>
 #include <xtensor-blas/xblas_config.hpp>
 // clang-format off

@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "support/oracle.hpp"
+
+namespace {
+
+using namespace test;
+
+std::vector<std::size_t> rows_where(const std::vector<std::size_t>& folds, std::size_t fold, bool inside) {
+  std::vector<std::size_t> rows;
+  for (std::size_t i = 0; i < folds.size(); ++i) {
+    if ((folds[i] == fold) == inside) rows.push_back(i);
+  }
+  return rows;
+}
+
+double measure(xl::Metric metric, const Model& model, const Data& data) {
+  if (metric == xl::Metric::auc) return xl::roc_auc(data.y, model.predict_proba(data.x));
+  if (metric == xl::Metric::brier) return xl::brier_score(data.y, model.predict_proba(data.x));
+  return metric == xl::Metric::accuracy ? model.accuracy(data.x, data.y) : model.log_loss(data.x, data.y);
+}
+
+TEST_CASE("cross-validation equals fitting copies of the training rows") {
+  for (const xl::Metric metric : {xl::Metric::log_loss, xl::Metric::auc, xl::Metric::accuracy, xl::Metric::brier}) {
+    for (const std::size_t classes : {2U, 3U}) {
+      const Data data = draw({.rows = 150, .columns = 12, .classes = classes, .signal = 1.5});
+      const xl::PathOptions options{.l1_ratio = 0.8, .count = 8, .standardize = true, .tolerance = 1e-13};
+      const auto result = xl::cross_validate(data.x, data.y, options, {.folds = 3, .metric = metric});
+      CHECK(result.converged);
+      std::vector<double> means(8);
+      for (std::size_t fold = 0; fold < 3; ++fold) {
+        const std::vector<std::size_t> rows = rows_where(result.fold_of_row, fold, true);
+        const Data training = take_rows(data, rows_where(result.fold_of_row, fold, false));
+        const Data held_out = take_rows(data, rows);
+        for (std::size_t s = 0; s < 8; ++s) {
+          Model model(options.at(result.path.strengths()[s]));
+          model.fit(training.x, training.y, xl::Automatic{.tolerance = 1e-13});
+          means[s] += measure(metric, model, held_out) / 3;
+          if (s == result.best)
+            CHECK(distance(model.predict_proba(held_out.x), take_rows({result.out_of_fold, data.y}, rows).x) < 1e-5);
+        }
+      }
+      CHECK(distance(result.scores, means) < 1e-5);
+      const bool higher_wins = metric == xl::Metric::auc || metric == xl::Metric::accuracy;
+      CHECK(result.scores[result.best] == near(higher_wins ? std::ranges::max(means) : std::ranges::min(means), 1e-4));
+      CHECK(result.one_standard_error <= result.best);
+      CHECK(distance(result.model, result.path.model(result.best)) == 0);
+    }
+  }
+}
+
+TEST_CASE("nothing of a held-out fold reaches its fit") {
+  Data data = draw({.rows = 120, .columns = 10});
+  std::vector<int> folds(120);
+  for (std::size_t i = 0; i < 120; ++i) folds[i] = static_cast<int>(i % 4);
+  const auto first_row = [&] {
+    const xl::PathOptions options{.strengths = {0.02}, .standardize = true, .tolerance = 1e-13};
+    return xl::cross_validate(data.x, data.y, options, {.fold_of_row = folds}, {.class_weights = {.balanced = true}})
+        .out_of_fold(0, 1);
+  };
+  const double before = first_row();
+  for (std::size_t i = 4; i < 120; i += 4) {
+    data.y(i) = 1;
+    for (std::size_t j = 0; j < 10; ++j) data.x(i, j) = 1000 * data.x(i, j) + 50;
+  }
+  CHECK(first_row() == near(before, 1e-9));
+  data.x(1, 0) += 5;
+  CHECK(first_row() != near(before, 1e-6));
+}
+
+TEST_CASE("folds are stratified and seeded, and keep groups whole") {
+  const Data data = draw({.rows = 203, .classes = 3});
+  const auto folds_of = [&](const xl::CrossValidationOptions& options) {
+    return xl::cross_validate(data.x, data.y, {.count = 2}, options).fold_of_row;
+  };
+  const std::vector<std::size_t> folds = folds_of({.folds = 5});
+  for (int label = 0; label < 3; ++label) {
+    std::vector<int> counts(5);
+    for (std::size_t i = 0; i < 203; ++i) counts[folds[i]] += data.y(i) == label ? 1 : 0;
+    CHECK(std::ranges::max(counts) - std::ranges::min(counts) <= 1);
+  }
+  CHECK(folds == folds_of({.folds = 5}));
+  CHECK(folds != folds_of({.folds = 5, .seed = 1}));
+  std::vector<std::size_t> groups(203);
+  for (std::size_t i = 0; i < 203; ++i) groups[i] = i % 23;
+  const std::vector<std::size_t> grouped = folds_of({.folds = 4, .groups = groups});
+  CHECK(std::equal(grouped.begin() + 23, grouped.end(), grouped.begin()));
+  CHECK(std::set(grouped.begin(), grouped.end()).size() == 4);
+}
+
+TEST_CASE("folds that cannot work are refused before any fit") {
+  const Data data{draw({.rows = 10}).x, {0, 0, 0, 1, 0, 0, 0, 0, 0, 0}};
+  bool fitted = false;
+  const xl::FitOptions watch{.progress = [&](const xl::Progress& /*progress*/) { return fitted = true; }};
+  CHECK_REFUSED("class 1 has 1 row, too few for 5 folds", xl::cross_validate(data.x, data.y, {}, {.folds = 5}, watch));
+  CHECK_REFUSED("all rows of class 1 are in fold 1",
+                xl::cross_validate(data.x, data.y, {}, {.fold_of_row = {0, 1, 0, 1, 0, 1, 0, 1, 0, 1}}, watch));
+  CHECK_REFUSED("at least 2", xl::cross_validate(data.x, data.y, {}, {.folds = 1}, watch));
+  CHECK_REFUSED("1 groups", xl::cross_validate(data.x, data.y, {}, {.groups = std::vector<int>(10)}, watch));
+  CHECK_FALSE(fitted);
+}
+
+}  // namespace

@@ -1,0 +1,88 @@
+// The default reaches the optimum on awkward shapes, whichever method it picks for them.
+
+#include <cstdint>
+#include <set>
+#include <string>
+
+#include "support/oracle.hpp"
+
+namespace {
+
+using namespace test;
+
+TEST_CASE("each method that the default can pick ends within its tolerance") {
+  std::set<std::string> picked;
+  const auto check = [&](const Recipe& recipe, const xl::ModelOptions& options) {
+    const Data data = draw(recipe);
+    Model model(options);
+    const xl::FitReport report = recipe.density < 0.2 ? model.fit(to_csr(data.x), data.y) : model.fit(data.x, data.y);
+    INFO(report.message, " ", recipe.rows, " x ", recipe.columns);
+    CHECK(report.converged());
+    CHECK(gap(data, model) < 1e-6);
+    picked.insert(report.solver);
+  };
+  check({.rows = 300, .columns = 5}, {.l2 = 1e-3});
+  check({.rows = 120'000, .columns = 20}, {.l2 = 1e-5});
+  check({.rows = 4000, .columns = 120, .correlation = 0.9999}, {.l2 = 1e-9});
+  check({.rows = 3000, .columns = 8, .classes = 25, .signal = 2}, {.l2 = 1e-4});
+  check({.rows = 2500, .columns = 130, .classes = 8, .signal = 3}, {.l2 = 1e-3});
+  check({.rows = 2000, .columns = 60, .signal = 40}, {.l2 = 1e-10});
+  check({.rows = 100, .columns = 1500, .correlation = 0.9}, {.l2 = 1e-2});
+  check({.rows = 1500, .columns = 1200, .density = 0.01, .signal = 3}, {.l2 = 1e-3});
+  check({.rows = 600, .columns = 500, .classes = 3, .density = 0.02, .signal = 3}, {.l2 = 1e-4, .intercept = false});
+  CHECK(picked == std::set<std::string>{"Newton", "L-BFGS with a diagonal Hessian", "L-BFGS with a sampled Hessian",
+                                        "L-BFGS with a sampled Hessian for each class"});
+}
+
+TEST_CASE("Newton works past the size of its matrix") {
+  const Data data = draw({.rows = 300, .columns = 4500, .density = 0.02});
+  Model model({.l2 = 1e-3});
+  CHECK(model.fit(to_csr(data.x), data.y, xl::Newton{.tolerance = 1e-10}).converged());
+  CHECK(Oracle(data, model).violation() < 1e-6);
+  CHECK(Model().fit(to_csr(data.x), data.y).status == xl::Status::separated);
+}
+
+/// Wild scales, near collinearity, near separation, rare levels and extreme weights, mixed by the seed.
+Data hostile_data(Random& random, xl::ModelOptions& options, xl::FitOptions& fit) {
+  const auto power = [&](double low, double high) { return std::pow(10.0, low + (high - low) * random.uniform()); };
+  Data data = draw({.rows = static_cast<std::size_t>(power(1.3, 3.5)),
+                    .columns = static_cast<std::size_t>(power(0, 1.7)),
+                    .classes = random.below(3) == 0 ? 3 + random.below(3) : 2,
+                    .seed = random.bits(),
+                    .density = std::min(1.0, power(-1.5, 1)),
+                    .correlation = 1 - power(-4, 0),
+                    .signal = power(-1, 1.5)});
+  const double wildness = random.below(2) == 0 ? 0 : 4;
+  for (std::size_t j = 0; j < data.columns(); ++j) {
+    const double scale = power(-wildness, wildness);
+    transform_column(data.x, j, scale, random.below(4) == 0 ? scale * power(0, wildness) : 0);
+  }
+  options = {.l1 = random.below(3) == 0 ? power(-5, -1) : 0,
+             .l2 = power(-8, 0),
+             .intercept = random.below(4) != 0,
+             .standardize = random.below(4) == 0};
+  if (options.l1 > 0 && random.below(2) == 0) options.l2 = 0;
+  std::vector<double> weights(data.rows());
+  for (double& weight : weights) weight = power(-3, 3);
+  if (random.below(3) == 0) fit.weights = weights;
+  return data;
+}
+
+TEST_CASE("hostile problems converge, and truly") {
+  const char* more = std::getenv("XLOGISTIC_HOSTILE_PROBLEMS");
+  const std::uint64_t count = more != nullptr ? std::stoull(more) : 150;
+  for (std::uint64_t seed = 0; seed < count; ++seed) {
+    Random random(seed);
+    xl::ModelOptions options;
+    xl::FitOptions fit;
+    const Data data = hostile_data(random, options, fit);
+    Model model(options);
+    const xl::FitReport report =
+        seed % 3 == 0 ? model.fit(to_csr(data.x), data.y, fit) : model.fit(data.x, data.y, fit);
+    INFO("seed ", seed, ": ", report.message);
+    CHECK(report.converged());
+    CHECK(gap(data, model, fit) < 1e-6);
+  }
+}
+
+}  // namespace

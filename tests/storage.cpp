@@ -1,0 +1,171 @@
+// One contract for every kind of X, at every width.
+
+#include <cstdint>
+#include <vector>
+
+#include "support/data.hpp"
+
+namespace {
+
+using namespace test;
+namespace detail = xl::detail;
+
+void check_pass(const detail::Matrix& matrix, const Table& x, std::size_t outputs, bool squared) {
+  const auto [rows, columns] = x.shape();
+  xl::Vector w(columns * outputs);
+  std::ranges::copy(uniforms(w.size(), -1, 1, outputs), w.begin());
+  const auto factor = [](std::size_t i, std::size_t k) { return std::sin(static_cast<double>(3 * i + k)); };
+  std::vector<double> scores(rows * outputs);
+  xl::Vector sums(columns * outputs);
+  const auto visit = [&](const detail::Block& block) {
+    for (std::size_t k = 0; k < outputs; ++k) {
+      for (std::size_t r = 0; r < block.count; ++r) {
+        scores[(block.first + r) * outputs + k] = std::exchange(block.values[k][r], factor(block.first + r, k));
+      }
+      std::fill(block.values[k] + block.count, block.values[k] + detail::round_up(block.count), 0.0);
+    }
+  };
+  matrix.run({outputs, w.data(), visit, sums.data(), squared}, {0, rows});
+  std::vector<double> expected_scores(scores.size());
+  std::vector<double> expected_sums(sums.size());
+  for (std::size_t p = 0; p < rows * columns * outputs; ++p) {
+    const std::size_t i = p / outputs / columns;
+    const std::size_t j = p / outputs % columns;
+    const double value = squared ? x(i, j) * x(i, j) : x(i, j);
+    expected_scores[i * outputs + p % outputs] += value * w[j * outputs + p % outputs];
+    expected_sums[j * outputs + p % outputs] += value * factor(i, p % outputs);
+  }
+  CHECK(distance(scores, expected_scores) < 1e-10);
+  CHECK(distance(sums, expected_sums) < 1e-9);
+}
+
+void check_gram(const detail::Matrix& matrix, const Table& x, std::size_t every, bool rough) {
+  std::vector<std::size_t> rows;
+  std::vector<std::size_t> columns;
+  for (std::size_t i = 0; i < x.shape()[0]; i += every) rows.push_back(i);
+  for (std::size_t j = 0; j < x.shape()[1]; j += every) columns.push_back(j);
+  const std::vector<double> weights = uniforms(rows.size(), 0, 1, 5);
+  const xl::Vector centres(columns.size(), matrix.is_sparse() ? 0 : 0.75);
+  const detail::Symmetric gram = matrix.gram({rows, weights.data(), columns, centres.data(), rough});
+  const auto z = [&](std::size_t r, std::size_t slot) {
+    return slot == 0 ? 1 : x(rows[r], columns[slot - 1]) - centres[0];
+  };
+  double worst = 0;
+  for (std::size_t a = 0; a <= columns.size(); ++a) {
+    for (std::size_t b = a; b <= columns.size(); ++b) {
+      double sum = 0;
+      for (std::size_t r = 0; r < rows.size(); ++r) sum += weights[r] * z(r, a) * z(r, b);
+      worst = std::max(worst, std::abs(gram[a][b] - sum) / static_cast<double>(rows.size()));
+    }
+  }
+  CHECK(worst < (rough ? 1e-5 : 1e-13));
+
+  const auto copy = matrix.select(rows, columns);
+  const detail::Columns by_column = matrix.by_column(columns);
+  double expected = 0;
+  double from_copy = 0;
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    expected += x(rows[r], columns.back()) * weights[r];
+    copy->read_row(r,
+                   [&](std::size_t c, double value) { from_copy += c + 1 == columns.size() ? value * weights[r] : 0; });
+  }
+  double from_column = 0;
+  const std::size_t start = by_column.offsets[columns.size() - 1];
+  for (std::size_t p = start; p < by_column.offsets.back(); ++p) {
+    const std::size_t i = by_column.rows.empty() ? p - start : by_column.rows[p];
+    from_column += i % every == 0 ? by_column.values[p] * weights[i / every] : 0;
+  }
+  CHECK(from_copy == near(expected, 1e-12));
+  CHECK(from_column == near(expected, 1e-12));
+}
+
+void check_contract(const detail::Matrix& matrix, const Table& x) {
+  for (const std::size_t outputs : {1U, 3U, 10U, 27U}) check_pass(matrix, x, outputs, false);
+  check_pass(matrix, x, 2, true);
+  for (const bool rough : {false, true}) {
+    check_gram(matrix, x, 1, rough);
+    check_gram(matrix, x, 3, rough);
+  }
+  detail::Moments moments(x.shape()[1]);
+  matrix.add_moments({0, x.shape()[0]}, nullptr, 1, moments);
+  const Table squares = x * x;
+  CHECK(distance(moments.sum, xt::eval(xt::sum(x, {0}))) < 1e-9);
+  CHECK(distance(moments.sum_of_squares, xt::eval(xt::sum(squares, {0}))) < 1e-9);
+  CHECK(distance(moments.lowest, xt::eval(xt::amin(x, {0}))) == 0);
+  CHECK(distance(moments.highest, xt::eval(xt::amax(x, {0}))) == 0);
+}
+
+TEST_CASE("every storage keeps the matrix contract") {
+  for (const auto& [rows, columns] : {std::pair{1U, 1U}, {37U, 2U}, {300U, 8U}, {1100U, 13U}, {41U, 203U}}) {
+    // Quarters from 0 to 4, which every element type holds exactly.
+    Table x = draw({.rows = rows, .columns = columns, .density = 0.6}).x;
+    for (double& value : x) value = std::min(std::round(std::abs(value) * 4), 16.0) / 4;
+    const xt::xtensor<double, 2, xt::layout_type::column_major> by_columns = x;
+    const xt::xarray<float> floats = xt::cast<float>(x);
+    const xt::xtensor<std::uint8_t, 2> bytes = xt::cast<std::uint8_t>(x * 4);
+    // The view's neighbours are NaN, and must not leak in.
+    Table framed({2 * rows, columns + 2}, std::nan(""));
+    auto view = xt::view(framed, xt::range(1, 2 * rows, 2), xt::range(1, columns + 1));
+    view = x;
+    const auto sparse = to_csr(x);
+    const auto narrow = to_csr<float, std::int64_t>(x);
+    const Table moved = (x - 1) * 2;
+    for (const xl::Simd simd : widths()) {
+      CAPTURE(simd);
+      const xl::Execution execution{.simd = simd};
+      check_contract(*detail::borrow(x, execution), x);
+      check_contract(*detail::borrow(by_columns, execution), x);
+      check_contract(*detail::borrow(floats, execution), x);
+      check_contract(*detail::borrow(xl::scaled(bytes, 0.25), execution), x);
+      check_contract(*detail::borrow(view, execution), x);
+      check_contract(*detail::borrow(x + 0.0, execution), x);
+      check_contract(*detail::borrow(sparse, execution), x);
+      check_contract(*detail::borrow(narrow.view(), execution), x);
+      const xl::Vector ones(columns, 1);
+      const xl::Vector twos(columns, 2);
+      check_contract(*detail::borrow(x, execution)->shifted(ones, twos), moved);
+      check_contract(*detail::borrow(sparse, execution)->shifted(ones, twos), moved);
+    }
+  }
+}
+
+TEST_CASE("adaptors and reversed views are read where they lie") {
+  const Data data = draw({});
+  Model model({.l2 = 0.01});
+  model.fit(data.x, data.y);
+  std::vector<double> buffer(data.x.begin(), data.x.end());
+  const auto adapted = xt::adapt(buffer, std::vector<std::size_t>{data.rows(), data.columns()});
+  const auto matrix = detail::borrow(adapted, {});
+  buffer[0] = 99;
+  matrix->read_row(0, [](std::size_t j, double value) { CHECK((value == 99) == (j == 0)); });
+  const auto reversed = xt::view(data.x, xt::range(xt::placeholders::_, xt::placeholders::_, -1), xt::all());
+  CHECK(distance(model.predict_proba(reversed), model.predict_proba(Table(reversed))) < 1e-15);
+}
+
+TEST_CASE("sparse rows may be unsorted, and CSC converts") {
+  const Table dense{{1, 0, 2}, {0, 3, 0}, {4, 5, 6}, {0, 0, 0}};
+  const xl::CsrMatrix<double> unsorted(4, 3, {2, 1, 3, 6, 4, 5}, {2, 0, 1, 2, 0, 1}, {0, 2, 3, 6, 6});
+  check_contract(*detail::borrow(unsorted, {}), dense);
+  const std::vector<double> values{1, 4, 3, 5, 2, 6};
+  const std::vector<int> offsets{0, 2, 4, 6};
+  check_contract(
+      *detail::borrow(xl::CsrMatrix<double>::from_csc(4, 3, values, std::vector{0, 2, 1, 2, 0, 2}, offsets), {}),
+      dense);
+  CHECK_REFUSED("index 4", xl::CsrMatrix<double>::from_csc(4, 3, values, std::vector{0, 2, 1, 2, 0, 4}, offsets));
+}
+
+TEST_CASE("a matrix of more than 2^31 elements") {
+  // Untouched zero pages take no memory.
+  constexpr std::size_t rows = 66'000;
+  constexpr std::size_t columns = 32'768;
+  xl::Array<std::uint8_t> bytes(rows * columns);
+  bytes[rows * columns - 1] = 2;
+  const auto x = xt::adapt(bytes.data(), bytes.size(), xt::no_ownership(), std::vector<std::size_t>{rows, columns});
+  std::vector<int> y(rows);
+  y.back() = 1;
+  Model model({.intercept = false});
+  model.fit(x, y, xl::BatchGradientDescent{.learning_rate = 1, .iterations = 1});
+  CHECK(model.coefficients()(0, columns - 1) == near(1, 1e-12));  // (1 - 0.5)·2
+}
+
+}  // namespace
