@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "arguments.hpp"
@@ -9,8 +11,25 @@
 #include "reply.hpp"
 #include "timing.hpp"
 
+namespace {
+
+namespace xl = xlogistic;
+
+void describe(const xl::Path<double>& path, const std::string& answer_file, bench::Reply& reply) {
+  std::vector<xl::LogisticRegression<double>> models(path.size());
+  std::size_t iterations = 0;
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    models[i] = path.model(i);
+    iterations += path.report(i).iterations;
+  }
+  bench::write_coefficients(answer_file, models);
+  const std::string status = path.converged() ? "converged" : "not all converged";
+  reply.add("remark", status + ", " + std::to_string(iterations) + " iterations along the path");
+}
+
+}  // namespace
+
 int main(int count, char** words) {
-  namespace xl = xlogistic;
   const bench::Arguments arguments(count, words);
   const bench::Problem problem(arguments.folder);
   const auto y = problem.array<int>("labels");
@@ -19,22 +38,18 @@ int main(int count, char** words) {
       .l1_ratio = 1, .strengths = problem.list<double>("l1"), .standardize = problem.scalar<bool>("standardize")};
   bench::Reply reply;
   problem.with_matrix([&](const auto& x) {
-    // Under cross-validation the path on all rows is only for the evaluator, so it is not timed.
-    std::optional<decltype(xl::fit_path<double>(x, y, options))> path;
-    const double path_seconds = bench::best_of_several(folds.empty() ? arguments.seconds : 0,
-                                                       [&] { path = xl::fit_path<double>(x, y, options); });
-    std::vector<xl::LogisticRegression<double>> models(path->size());
-    for (std::size_t i = 0; i < models.size(); ++i) models[i] = path->model(i);
-
+    std::optional<xl::Path<double>> path;
     std::vector<double> held_out;
+    const auto fit = [&] { path = xl::fit_path<double>(x, y, options); };
     const auto cross_validate = [&] {
-      const auto result = xl::cross_validate<double>(x, y, options, {.fold_of_row = folds});
-      held_out.assign(result.scores.begin(), result.scores.end());
-      models[result.best] = result.model;
+      auto result = xl::cross_validate<double>(x, y, options, {.fold_of_row = folds});
+      path = std::move(result.path);
+      held_out = std::move(result.scores);
     };
-    reply.add("seconds", folds.empty() ? path_seconds : bench::best_of_several(arguments.seconds, cross_validate));
+    reply.add("seconds", bench::best_of_several(arguments.seconds, [&] { folds.empty() ? fit() : cross_validate(); }));
     reply.add("held_out", held_out);
-    bench::write_coefficients(arguments.answer_file, models);
+
+    if (path) describe(*path, arguments.answer_file, reply);
   });
   reply.print();
 }
