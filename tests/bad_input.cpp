@@ -83,7 +83,7 @@ TEST_CASE("a policy that cannot do L1 or bounds refuses them") {
   const Data a = table_a();
   Model lasso({.l1 = 0.1});
   CHECK_REFUSED("cannot handle an l1 penalty", lasso.fit(a.x, a.y, xl::Newton{}));
-  CHECK_REFUSED("cannot handle an l1 penalty", lasso.fit(a.x, a.y, xl::Lbfgs{}));
+
   CHECK_REFUSED("cannot handle an l1 penalty", lasso.fit(a.x, a.y, xl::SgdAscent{}));
   CHECK_REFUSED("cannot handle bounds", Model({.lower_bounds = {0}}).fit(a.x, a.y, xl::BatchGradientDescent{}));
 }

@@ -1,8 +1,12 @@
 // The default reaches the optimum on awkward shapes, whichever method it picks for them.
 
 #include <cstdint>
+#include <cstdlib>
+#include <iterator>
 #include <set>
+#include <sstream>
 #include <string>
+#include <vector>
 
 #include "support/oracle.hpp"
 
@@ -69,9 +73,10 @@ Data hostile_data(Random& random, xl::ModelOptions& options, xl::FitOptions& fit
 }
 
 TEST_CASE("hostile problems converge, and truly") {
-  const char* more = std::getenv("XLOGISTIC_HOSTILE_PROBLEMS");
-  const std::uint64_t count = more != nullptr ? std::stoull(more) : 150;
-  for (std::uint64_t seed = 0; seed < count; ++seed) {
+  const char* seeds = std::getenv("XLOGISTIC_HOSTILE_SEEDS");  // for longer runs: "0 1 2 …"
+  std::istringstream given(seeds != nullptr ? seeds : "");
+  const std::vector<std::size_t> chosen(std::istream_iterator<std::size_t>{given}, {});
+  for (const std::size_t seed : chosen.empty() ? xl::detail::all_indices(200) : chosen) {
     Random random(seed);
     xl::ModelOptions options;
     xl::FitOptions fit;
@@ -79,7 +84,8 @@ TEST_CASE("hostile problems converge, and truly") {
     Model model(options);
     const xl::FitReport report =
         seed % 3 == 0 ? model.fit(to_csr(data.x), data.y, fit) : model.fit(data.x, data.y, fit);
-    INFO("seed ", seed, ": ", report.message);
+    INFO("seed ", seed, ", ", data.rows(), " x ", data.columns(), " x ", model.classes().size(), ", l1 ", options.l1,
+         ", l2 ", options.l2, ", intercept ", options.intercept, ": ", report.message);
     CHECK(report.converged());
     CHECK(gap(data, model, fit) < 1e-6);
   }

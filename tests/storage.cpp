@@ -61,7 +61,7 @@ void check_gram(const detail::Matrix& matrix, const Table& x, std::size_t every,
   CHECK(worst < (rough ? 1e-5 : 1e-13));
 
   const auto copy = matrix.select(rows, columns);
-  const detail::Columns by_column = matrix.by_column(columns);
+
   double expected = 0;
   double from_copy = 0;
   for (std::size_t r = 0; r < rows.size(); ++r) {
@@ -69,14 +69,7 @@ void check_gram(const detail::Matrix& matrix, const Table& x, std::size_t every,
     copy->read_row(r,
                    [&](std::size_t c, double value) { from_copy += c + 1 == columns.size() ? value * weights[r] : 0; });
   }
-  double from_column = 0;
-  const std::size_t start = by_column.offsets[columns.size() - 1];
-  for (std::size_t p = start; p < by_column.offsets.back(); ++p) {
-    const std::size_t i = by_column.rows.empty() ? p - start : by_column.rows[p];
-    from_column += i % every == 0 ? by_column.values[p] * weights[i / every] : 0;
-  }
   CHECK(from_copy == near(expected, 1e-12));
-  CHECK(from_column == near(expected, 1e-12));
 }
 
 void check_contract(const detail::Matrix& matrix, const Table& x) {

@@ -18,10 +18,14 @@ class Cholesky {
   /// The rounding error of a Gram matrix summed in double, relative to its diagonal.
   static constexpr double rounding = 1e-14;
 
+  /// What becomes of a dependent index: it is left out, or given the least curvature that rounding can bear.
+  enum class Remedy : bool { drop, stiffen };
+
   Cholesky() = default;
 
   /// An index is dependent when its best combination v with earlier ones has vᵀAv ≤ noise·vᵀdiag(A)v.
-  Cholesky(Symmetric matrix, Simd simd, double noise = rounding) : upper_(std::move(matrix)) {
+  Cholesky(Symmetric matrix, Simd simd, double noise = rounding, Remedy remedy = Remedy::drop)
+      : upper_(std::move(matrix)) {
     const std::size_t size = upper_.size();
     Vector diagonal(size);
     for (std::size_t i = 0; i < size; ++i) diagonal[i] = upper_[i][i];
@@ -32,12 +36,7 @@ class Cholesky {
         eliminate({first, last}, {k, std::min(first, k + depth)}, simd, scratch);
       for (std::size_t i = first; i < last; ++i) {
         if (i > first) eliminate({i, i + 1}, {first, i}, simd, scratch);
-        if (is_dependent(i, diagonal, noise, scratch)) {
-          drop(i);
-        } else {
-          const double scale = 1 / std::sqrt(upper_[i][i]);
-          for (std::size_t j = i; j < size; ++j) upper_[i][j] *= scale;
-        }
+        finish_row(i, least_pivot(i, diagonal, noise, scratch), remedy);
       }
     }
   }
@@ -56,6 +55,7 @@ class Cholesky {
     v[index] = 1;
   }
 
+  [[nodiscard]] bool is_singular() const { return is_singular_; }
   [[nodiscard]] const std::vector<std::size_t>& dropped() const { return dropped_; }
 
  private:
@@ -80,25 +80,32 @@ class Cholesky {
         .run(simd);
   }
 
-  bool is_dependent(std::size_t i, const Vector& diagonal, double noise, Vector& v) const {
-    const double pivot = upper_[i][i];
-    if (!(pivot > noise * diagonal[i] && pivot > 1e-290)) return true;
-    if (pivot > std::sqrt(noise) * diagonal[i]) return false;
+  /// The pivot at or below which an index is dependent.
+  double least_pivot(std::size_t i, const Vector& diagonal, double noise, Vector& v) const {
+    if (upper_[i][i] > std::sqrt(noise) * diagonal[i]) return noise * diagonal[i];
     // A long combination collects the rounding of all its terms.
     dependency(i, v.data());
     double length = 0;
     for (std::size_t j = 0; j <= i; ++j) length += v[j] * v[j] * diagonal[j];
-    return pivot <= noise * length;
+    return noise * length;
   }
 
-  void drop(std::size_t i) {
-    dropped_.push_back(i);
-    std::fill(upper_[i], upper_[i] + upper_.size(), 0.0);
-    upper_[i][i] = 1;
+  void finish_row(std::size_t i, double least, Remedy remedy) {
+    const bool is_dependent = !(upper_[i][i] > least && least > 1e-290);
+    if (is_dependent) {
+      is_singular_ = true;
+      std::fill(upper_[i], upper_[i] + upper_.size(), 0.0);
+      const bool keep = remedy == Remedy::stiffen && least > 1e-290;
+      if (!keep) dropped_.push_back(i);
+      upper_[i][i] = keep ? least : 1;
+    }
+    const double scale = 1 / std::sqrt(upper_[i][i]);
+    for (std::size_t j = i; j < upper_.size(); ++j) upper_[i][j] *= scale;
   }
 
   Symmetric upper_;
   std::vector<std::size_t> dropped_;
+  bool is_singular_ = false;
 };
 
 }  // namespace xlogistic::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <ranges>
 #include <utility>
 
 #include "xlogistic/matrix/dense_kernels.hpp"
@@ -55,7 +56,7 @@ class DenseMatrix final : public Matrix {
 
   void add_moments(Range range, const double* weights, double scale, Moments& moments) const override {
     for (std::size_t& count : moments.stored) count += range.size();
-    const std::size_t block_rows = rows_in(24'000, columns());
+    const std::size_t block_rows = rows_in(size_t(TUNE("mblock", 24000)), columns());
     Stage stage(*this);
     for (std::size_t first = range.begin; first < range.end; first += block_rows) {
       const Range block{first, std::min(range.end, first + block_rows)};
@@ -102,21 +103,6 @@ class DenseMatrix final : public Matrix {
     const auto stride = static_cast<std::ptrdiff_t>(chosen.size());
     return std::make_unique<DenseMatrix<double>>(
         DenseStorage<double>{out.data, chosen_rows.size(), chosen.size(), stride, 1, 1, copy}, execution());
-  }
-
-  [[nodiscard]] Columns by_column(Indices chosen) const override {
-    Columns result{std::vector<std::size_t>(chosen.size() + 1), {}, Vector(chosen.size() * rows())};
-    for (std::size_t c = 0; c <= chosen.size(); ++c) result.offsets[c] = c * rows();
-    run_shares(rows(), parts_for(execution(), result.values.size()), [&](std::size_t /*part*/, Range range) {
-      for (std::size_t first = range.begin; first < range.end; first += line_width) {
-        for (std::size_t c = 0; c < chosen.size(); ++c) {
-          for (std::size_t i = first; i < std::min(range.end, first + line_width); ++i) {
-            result.values[c * rows() + i] = value(i, chosen[c]);
-          }
-        }
-      }
-    });
-    return result;
   }
 
   [[nodiscard]] std::unique_ptr<Matrix> shifted(const Vector& shifts, const Vector& scales) const override {
@@ -239,7 +225,8 @@ class DenseMatrix final : public Matrix {
     Stage stage(*this);
     for (std::size_t first = 0; first < request.rows.size(); first += panel.capacity) {
       const Indices some = request.rows.subspan(first, std::min(panel.capacity, request.rows.size() - first));
-      const bool is_block = subset(request.columns) == nullptr && some.back() - some.front() + 1 == some.size();
+      const bool is_block = subset(request.columns) == nullptr &&
+                            std::ranges::equal(some, std::views::iota(some.front(), some.front() + some.size()));
       const Rows<const double> x = is_block ? stage.read_or_borrow({some.front(), some.back() + 1})
                                             : stage.read(some, subset(request.columns), request.columns.size());
       panel.add(x, some.size(), request.weights + first, request.centres);

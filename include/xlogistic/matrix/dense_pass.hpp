@@ -73,7 +73,7 @@ class DensePass {
   static std::size_t block_rows_for(std::size_t columns, std::size_t outputs, bool by_columns) {
     if (by_columns) return columns * outputs <= 128 ? 512 : 1024;
     // With several outputs, loading and storing the sums needs more rows to pay for it.
-    return rows_in(outputs == 1 ? 20'000 : 200'000, columns + outputs);
+    return rows_in(size_t(outputs == 1 ? TUNE("block", 20000) : TUNE("kblock", 200000)), columns + outputs);
   }
 
   [[nodiscard]] std::size_t readings() const {

@@ -78,13 +78,6 @@ struct GramRequest {
   bool rough = false;
 };
 
-/// Stored values by column. A column that stores every row holds them in order.
-struct Columns {
-  std::vector<std::size_t> offsets;
-  Array<std::uint32_t> rows;
-  Vector values;
-};
-
 /// Adds factors[k]·X[previous] to the coefficients of each output k, then scores X[next] against them.
 struct RowStep {
   std::size_t previous;
@@ -138,9 +131,6 @@ class Matrix {
 
   /// A copy of some rows and some ascending columns.
   [[nodiscard]] virtual std::unique_ptr<Matrix> select(Indices rows, Indices columns) const = 0;
-
-  /// A copy of some ascending columns.
-  [[nodiscard]] virtual Columns by_column(Indices columns) const = 0;
 
   /// (X - shifts)·scales, by column. It may borrow from this matrix, which must itself be unshifted.
   [[nodiscard]] virtual std::unique_ptr<Matrix> shifted(const Vector& shifts, const Vector& scales) const = 0;

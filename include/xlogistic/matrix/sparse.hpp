@@ -22,7 +22,10 @@ class SparseMatrix final : public Matrix {
       : Matrix(x.rows(), x.columns(), x.values().size(), true, execution), x_(x), owner_(std::move(owner)) {}
 
   void run(const Pass& pass, Range range) const override {
-    const std::size_t block_rows = 32;
+    // Short enough that a block is still in the first-level cache for its second product.
+    const std::size_t block_rows =
+        std::clamp<std::size_t>(size_t(TUNE("sblock", 1500)) * rows() / (stored() + 1) / line_width, 1, 16) *
+        line_width;
     Vector memory(pass.outputs * block_rows + round_up(pass.outputs));
     const Rows<double> values{memory.data(), block_rows};
     double* one_row = values[pass.outputs];
@@ -116,37 +119,6 @@ class SparseMatrix final : public Matrix {
       copy.end_row();
     }
     return std::move(copy).as_matrix(chosen.size(), execution());
-  }
-
-  [[nodiscard]] Columns by_column(Indices chosen) const override {
-    const Array<std::uint32_t> places = places_of(chosen);
-    const std::size_t parts = parts_for(execution(), stored());
-    // next[part][place]: first counts, then where that part writes its next value of that column.
-    std::vector<Array<std::size_t>> next(parts, Array<std::size_t>(chosen.size() + 1));
-    const auto for_each_value = [&](const auto& visit) {
-      run_shares(rows(), parts, [&](std::size_t part, Range range) {
-        Vector values(chosen.size());
-        Array<std::uint32_t> indices(chosen.size());
-        for (std::size_t i = range.begin; i < range.end; ++i) {
-          const std::size_t count = pick(row(i), places, values.data(), indices.data());
-          for (std::size_t p = 0; p < count; ++p) visit(next[part][indices[p]]++, i, values[p]);
-        }
-      });
-    };
-    for_each_value([](std::size_t /*position*/, std::size_t /*row*/, double /*value*/) {});
-    Columns result{{0}, {}, {}};
-    for (std::size_t place = 1; place <= chosen.size(); ++place) {
-      std::size_t end = result.offsets.back();
-      for (auto& part : next) end += std::exchange(part[place], end);
-      result.offsets.push_back(end);
-    }
-    result.rows = Array<std::uint32_t>(result.offsets.back());
-    result.values = Vector(result.offsets.back());
-    for_each_value([&](std::size_t position, std::size_t i, double value) {
-      result.rows[position] = static_cast<std::uint32_t>(i);
-      result.values[position] = value;
-    });
-    return result;
   }
 
   /// Copies: a shifted column needs its zeros written out. Only columns that are nearly full get a shift.

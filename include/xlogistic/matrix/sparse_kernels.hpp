@@ -20,16 +20,24 @@ struct StoredValues {
   [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w) const {
     double sums[4] = {};
     std::size_t p = 0;
-    for (; p + 4 <= count; p += 4) {
+    for (; p + 8 <= count; p += 8) {
+      prefetch(values + p, 4096);
+      prefetch(indices + p, 2048);
       XLOGISTIC_UNROLL
-      for (std::size_t u = 0; u < 4; ++u) sums[u] += value(p + u) * w[index(p + u)];
+      for (std::size_t u = 0; u < 8; ++u) sums[u % 4] += value(p + u) * w[index(p + u)];
     }
+
     for (; p < count; ++p) sums[0] += value(p) * w[index(p)];
     return sums[0] + sums[1] + (sums[2] + sums[3]);
   }
 
   XLOGISTIC_KERNEL void add_to(double factor, double* w) const {
-    _Pragma("GCC unroll 4") for (std::size_t p = 0; p < count; ++p) w[index(p)] += factor * value(p);
+    std::size_t p = 0;
+    for (; p + 4 <= count; p += 4) {
+      XLOGISTIC_UNROLL
+      for (std::size_t u = 0; u < 4; ++u) w[index(p + u)] += factor * value(p + u);
+    }
+    for (; p < count; ++p) w[index(p)] += factor * value(p);
   }
 
   /// scores[k] = Σ x·w[index][k]. `scores` has room for whole vectors. The lines that `upcoming` will need, and those

@@ -33,6 +33,20 @@ XLOGISTIC_KERNEL void add_scaled(const double* a, double scale, const double* b,
   for (; i < size; ++i) out[i] = static_cast<Target>(a[i] + scale * b[i]);
 }
 
+template <std::size_t W>
+XLOGISTIC_KERNEL double sum_of(const double* values, std::size_t count) {
+  Pack<W> sum{};
+  std::size_t i = 0;
+  for (; i + W <= count; i += W) sum += Pack<W>::load(values + i);
+  double total = lane_sum(sum);
+  for (; i < count; ++i) total += values[i];
+  return total;
+}
+
+inline double sum_of(Simd simd, const double* values, std::size_t count) {
+  return XLOGISTIC_AT_WIDTH(simd, sum_of<W>(values, count));
+}
+
 inline double dot(Simd simd, const double* a, const double* b, std::size_t size) {
   return XLOGISTIC_AT_WIDTH(simd, dot<W>(a, b, size));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include "xlogistic/solver/separation.hpp"
 
 #include "xlogistic/model/messages.hpp"
 #include "xlogistic/model/options.hpp"
@@ -25,12 +26,14 @@ template <ConditionedSolver S>
 Status solve(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
   Conditioning conditioning(objective);
   conditioning.to_internal(parameters);
-  const Status status = solver.solve(conditioning.objective(), parameters, monitor);
+  const std::vector<std::size_t> separating = settle_separation(conditioning.objective());
+  monitor.report().status = solver.solve(conditioning.objective(), parameters, monitor);
+  note_separation(separating, monitor.report());
   conditioning.to_user(parameters);
   objective.count_passes(conditioning.objective().passes());
   monitor.report().constant_columns = conditioning.constant_columns();
   monitor.report().aliased_columns = conditioning.objective().aliased_columns();
-  return status;
+  return monitor.report().status;
 }
 
 /// Improves `parameters`, which are in the user's units, and writes the report.

@@ -27,11 +27,15 @@ class Conditioned : public Objective {
         hold(j);
       } else {
         movable_.push_back(j);
+        can_separate_ = can_separate_ || this->penalty().lets_grow(j);
+        has_heavy_tails_ = has_heavy_tails_ || reach(j) * reach(j) > 400 * spread(j);
       }
     }
   }
 
   [[nodiscard]] const ColumnStatistics& statistics(std::size_t column) const { return statistics_[column]; }
+
+  [[nodiscard]] const std::vector<ColumnStatistics>& statistics() const { return statistics_; }
 
   /// The mean square of a column about the centre that the intercept can absorb.
   [[nodiscard]] double spread(std::size_t j) const {
@@ -56,14 +60,16 @@ class Conditioned : public Objective {
   }
 
   /// Whether some coefficient can grow at no cost, so that an optimum may not exist.
-  [[nodiscard]] bool can_separate() const {
-    return std::any_of(movable_.begin(), movable_.end(),
-                       [&](std::size_t j) { return penalty().lets_grow(j, 1) || penalty().lets_grow(j, -1); });
-  }
+  [[nodiscard]] bool can_separate() const { return can_separate_; }
+  void rule_out_separation() { can_separate_ = false; }
 
-  /// A Σⱼ xⱼ²/E[xⱼ²] for each row: high where a row carries much of what is known about some column.
+  /// Whether some column has values far outside its usual spread: outliers, or a rare level.
+  [[nodiscard]] bool has_heavy_tails() const { return has_heavy_tails_; }
+
+  /// Σⱼ xⱼ²/E[xⱼ²] for each row: high where a row carries much of what is known about some column.
+  /// Empty when rows hardly differ in that.
   const Vector& row_sizes() {
-    if (!row_sizes_.empty()) return row_sizes_;
+    if (!row_sizes_.empty() || !has_heavy_tails_) return row_sizes_;
     Vector scales(columns());
     for (const std::size_t j : movable_) scales[j] = 1 / std::max(statistics_[j].mean_square, 1e-200);
     row_sizes_ = Vector(rows());
@@ -81,6 +87,8 @@ class Conditioned : public Objective {
   std::vector<std::size_t> constant_;
   std::vector<std::size_t> aliased_;
   Vector row_sizes_;
+  bool can_separate_ = false;
+  bool has_heavy_tails_ = false;
 };
 
 }  // namespace xlogistic::detail

@@ -25,14 +25,18 @@ class FactoredHessian {
     coordinates_.for_each_coefficient([&](std::size_t slot, std::size_t j, std::size_t /*parameter*/) {
       matrix[slot][slot] += objective.penalty().ridge(j);
     });
-    if (coordinates_.groups().size() > 1) fill_flat_directions(matrix);
+    if (coordinates_.groups().size() > 1) pin_flat_directions(matrix, objective.penalty());
     const bool rough = options.rough && !objective.matrix().is_sparse();
-    factor_ = Cholesky(std::move(matrix), objective.execution().simd, rough ? 5e-7 : Cholesky::rounding);
+    // Under a penalty every direction has some curvature, however little of it survives rounding.
+    const auto remedy = objective.can_separate() ? Cholesky::Remedy::drop : Cholesky::Remedy::stiffen;
+    factor_ = Cholesky(std::move(matrix), objective.execution().simd, rough ? 5e-7 : Cholesky::rounding, remedy);
     slots_ = Vector(coordinates_.size());
   }
 
-  /// Whether some direction's curvature was lost in rounding. Solving leaves such directions out.
-  [[nodiscard]] bool is_singular() const { return !factor_.dropped().empty(); }
+  /// Whether some direction's curvature was lost in rounding.
+  [[nodiscard]] bool is_singular() const { return factor_.is_singular(); }
+  /// Whether solving leaves such a direction out.
+  [[nodiscard]] bool is_blind() const { return !factor_.dropped().empty(); }
 
   /// Replaces v's entries for these coordinates by those of H⁻¹v.
   void solve(Vector& v) {
@@ -42,18 +46,21 @@ class FactoredHessian {
   }
 
  private:
-  /// Softmax is flat along "the same for every class". Gradients have no part that way, so giving it curvature
-  /// changes no step and makes the matrix regular.
-  void fill_flat_directions(Symmetric& matrix) const {
-    const std::size_t outputs = coordinates_.groups().size();
-    const std::size_t width = matrix.size() / outputs;
+  /// Softmax is flat along "the same for every class". Steps are centred across classes afterwards, so any curvature
+  /// that way will do, as long as it is not lost in rounding: the ridge's is taken out, and one class is pinned
+  /// instead.
+  void pin_flat_directions(Symmetric& matrix, const Penalty& penalty) const {
+    const std::vector<std::size_t>& columns = coordinates_.groups()[0].columns;
+    const std::size_t width = columns.size() + 1;
     for (std::size_t c = 0; c < width; ++c) {
-      // The smallest class's, so that no class's own curvature is drowned.
-      double fill = matrix[c][c];
-      for (std::size_t slot = c; slot < matrix.size(); slot += width) fill = std::min(fill, matrix[slot][slot]);
+      const double mean_ridge =
+          c == 0 ? 0 : penalty.ridge(columns[c - 1]) / static_cast<double>(coordinates_.groups().size());
+      std::size_t stiffest = c;
       for (std::size_t slot = c; slot < matrix.size(); slot += width) {
-        for (std::size_t other = slot; other < matrix.size(); other += width) matrix[slot][other] += fill;
+        for (std::size_t other = slot; other < matrix.size(); other += width) matrix[slot][other] -= mean_ridge;
+        if (matrix[slot][slot] > matrix[stiffest][stiffest]) stiffest = slot;
       }
+      matrix[stiffest][stiffest] *= 2;
     }
   }
 

@@ -57,16 +57,6 @@ inline bool complete_scores(Simd simd, const Block& block, std::size_t outputs, 
   return is_finite(check);
 }
 
-template <std::size_t W>
-XLOGISTIC_KERNEL double sum_of(const double* values, std::size_t count) {
-  Pack<W> sum{};
-  std::size_t i = 0;
-  for (; i + W <= count; i += W) sum += Pack<W>::load(values + i);
-  double total = lane_sum(sum);
-  for (; i < count; ++i) total += values[i];
-  return total;
-}
-
 }  // namespace detail
 
 /// F(W, b) = (Σ sᵢ·log-lossᵢ)/S + penalty: all that a solver sees of a fit.
@@ -198,7 +188,7 @@ class Objective {
       const auto on_block = [&](const detail::Block& block) {
         visit(block, total);
         for (std::size_t k = 0; own != nullptr && k < width; ++k) {
-          own[length - width + k] += XLOGISTIC_AT_WIDTH(simd, detail::sum_of<W>(block.values[k], block.count));
+          own[length - width + k] += detail::sum_of(simd, block.values[k], block.count);
         }
       };
       matrix_.run({width, coefficients, on_block, own, squared}, range);

@@ -44,6 +44,7 @@ struct Penalty {
   [[nodiscard]] bool lets_grow(std::size_t column, double sign) const {
     return spares(column) && (sign > 0 ? highest(column) == unbounded : lowest(column) == -unbounded);
   }
+  [[nodiscard]] bool lets_grow(std::size_t column) const { return lets_grow(column, 1) || lets_grow(column, -1); }
   [[nodiscard]] bool is_free(std::size_t column) const { return lets_grow(column, 1) && lets_grow(column, -1); }
 
   [[nodiscard]] double value(std::size_t column, double w) const {

@@ -19,6 +19,10 @@ struct Unknown {
   double lower = -unbounded;
   double upper = unbounded;
 
+  static Unknown of(const Penalty& penalty, std::size_t column, double w) {
+    return {w, w, penalty.ridge(column), penalty.lasso(column), penalty.lowest(column), penalty.highest(column)};
+  }
+
   [[nodiscard]] double penalty(double at) const { return ridge / 2 * at * at + lasso * std::abs(at); }
 
   /// Whether the model is smooth in this unknown where it stands.
@@ -51,7 +55,7 @@ struct QuadraticModel {
     coordinates.gather(point.gradient, slopes.data());
     coordinates.for_each_coefficient([&](std::size_t slot, std::size_t j, std::size_t p) {
       const double w = point.parameters[p];
-      unknowns[slot] = {w, w, penalty.ridge(j), penalty.lasso(j), penalty.lowest(j), penalty.highest(j)};
+      unknowns[slot] = Unknown::of(penalty, j, w);
       slopes[slot] -= penalty.ridge(j) * w;
     });
   }
@@ -71,15 +75,20 @@ class SweepFalls {
     const double rate = sweeps_++ == 0 ? 0.9 : std::min(fall / std::max(last_, 1e-300), 0.999);
     rate_ = sweeps_ <= 2 ? rate : std::max(rate, (rate_ + rate) / 2);
     last_ = fall;
+    exact_ = false;
     total_ += fall;
   }
 
-  void add_jump(double fall) { total_ += fall; }
+  /// An exact solve leaves nothing that earlier sweeps speak of.
+  void add_exact(double fall) {
+    total_ += fall;
+    exact_ = true;
+  }
 
   [[nodiscard]] std::size_t sweeps() const { return sweeps_; }
   [[nodiscard]] double total() const { return total_; }
   /// What is left if the falls keep shrinking at their recent rate.
-  [[nodiscard]] double left() const { return last_ * rate_ / (1 - rate_); }
+  [[nodiscard]] double left() const { return exact_ ? 0 : last_ * rate_ / (1 - rate_); }
   /// Whether at most `share` of the fall is left, or what is left is lost in the rounding of `value`.
   [[nodiscard]] bool is_within(double share, double value) const {
     return last_ <= 1e-18 * value || (sweeps_ > 2 && left() <= share * total_);
@@ -90,6 +99,7 @@ class SweepFalls {
   double last_ = 0;
   double total_ = 0;
   double rate_ = 0;
+  bool exact_ = false;
 };
 
 }  // namespace xlogistic::detail

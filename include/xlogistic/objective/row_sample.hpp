@@ -17,7 +17,7 @@ struct RowSample {
   std::vector<std::size_t> rows;
   std::vector<double> weights;
 
-  /// `sizes` may be null when `spacing` is 0.
+  /// `sizes` is null when all are 1.
   void draw(const Curvature& curvature, Curvature::Edge edge, Range range, const double* sizes, double spacing,
             Random& random) {
     rows.clear();
@@ -31,18 +31,19 @@ struct RowSample {
     double remaining = place * spacing;
     for_each_chunk(curvature, edge, range, [&](std::size_t first, std::size_t count, const double* shares) {
       for (std::size_t r = 0; r < count; ++r) {
-        const double importance = spacing == 0 ? shares[r] : shares[r] * sizes[first + r];
+        const double size = sizes != nullptr ? sizes[first + r] : 1;
+        const double importance = shares[r] * size;
         if (importance > spacing) {
           rows.push_back(first + r);
           weights.push_back(shares[r]);
-        } else if ((remaining -= importance) < 0) {
+          continue;
+        }
+        remaining -= importance;
+        while (remaining < 0) {
           rows.push_back(first + r);
-          weights.push_back(0);
-          while (remaining < 0) {
-            weights.back() += spacing / sizes[first + r];
-            const double next = random.uniform();
-            remaining += (1 - std::exchange(place, next) + next) * spacing;
-          }
+          weights.push_back(spacing / size);
+          const double next = random.uniform();
+          remaining += (1 - std::exchange(place, next) + next) * spacing;
         }
       }
     });
@@ -51,7 +52,8 @@ struct RowSample {
   static double total_importance(const Curvature& curvature, Curvature::Edge edge, Range range, const double* sizes) {
     double total = 0;
     for_each_chunk(curvature, edge, range, [&](std::size_t first, std::size_t count, const double* shares) {
-      total += dot(curvature.objective().execution().simd, shares, sizes + first, count);
+      const Simd simd = curvature.objective().execution().simd;
+      total += sizes != nullptr ? dot(simd, shares, sizes + first, count) : sum_of(simd, shares, count);
     });
     return total;
   }

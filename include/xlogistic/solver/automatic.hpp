@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include "xlogistic/objective/subsample.hpp"
 #include "xlogistic/solver/proximal_newton.hpp"
 
 #include "xlogistic/solver/lbfgs.hpp"
@@ -17,6 +18,15 @@ struct Automatic {
   static constexpr bool handles_l1 = true;
 
   Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
+    // With rows to spare, a fit to some of them saves the first few passes over all.
+    const std::size_t sample =
+        std::min<size_t>(objective.rows() / 16, size_t(TUNE("sub", 300)) * objective.size() + 2000);
+    if (objective.penalty().is_smooth() && sample >= 50 * objective.size() + 2000 && detail::is_zero(parameters)) {
+      detail::Subsample part(objective, sample);
+      FitReport report;
+      Monitor silent(report);
+      detail::solve_from(Automatic{1e-4}, part.objective(), parameters, silent);
+    }
     return detail::solve_from(*this, objective, parameters, monitor);
   }
 

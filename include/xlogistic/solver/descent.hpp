@@ -33,6 +33,7 @@ struct Descent {
     has_last_step = false;
     for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
       forecast = finder.find(point, direction);
+      if (forecast.is_declined) return Status::stalled;
       has_last_step = leaves_last_step && verdict.is_negligible(point, direction, forecast);
       if (has_last_step) return Status::converged;
       // Near an escape, steps must keep their natural length for the verdict to read them.

@@ -51,19 +51,19 @@ class GramDescent {
     Vector slopes = model.slopes;
     SweepFalls falls;
     double spent = 0;
-    for (std::size_t jumps = 0; jumps < 200;) {
+    double settled = 0;
+    for (std::size_t jumps = 0; jumps < 100;) {
       falls.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
-      if (falls.is_within(0, value)) break;
       const auto interior = static_cast<double>(std::ranges::count_if(model.unknowns, &Unknown::is_interior));
-      const double jump_price = Costs::factoring(interior);
+      const double price = Costs::factoring(interior);
       spent += (interior + 8) * (static_cast<double>(hessian_.size()) * 0.1 + 10);
-      // Correlated columns make sweeps crawl, and can make them seem finished. One exact solve settles either.
+      // Correlated columns make sweeps crawl, and can make them seem finished. An exact solve settles either.
       const bool seems_done = falls.is_within(share, value);
-      if (seems_done && (falls.total() > TUNE("sure", 1e-6) * value || jump_price > TUNE("dear", 10) * spent)) break;
-      if (!seems_done && spent < jump_price) continue;
-      const double fall = jump(model.unknowns, slopes);
-      falls.add_jump(fall);
-      if (seems_done && fall <= share * falls.total()) break;
+      if (seems_done && price > TUNE("dear", 3) * spent && falls.total() > TUNE("sure", 1e-5) * value) break;
+      if (!seems_done && spent < price) continue;
+      falls.add_exact(solve_interior(model.unknowns, slopes));
+      if (falls.total() - std::exchange(settled, falls.total()) <= share * falls.total() + 1e-18 * value) break;
+      if (is_optimal(model.unknowns, slopes)) break;
       spent = 0;
       ++jumps;
     }
@@ -136,8 +136,26 @@ class GramDescent {
     return nears_zero ? std::max(unknown.lower, 0.0) : unknown.lower;
   }
 
-  /// Takes the longest part of the interior step that helps, stopping each unknown at its barrier. Returns the fall.
-  double jump(std::vector<Unknown>& unknowns, Vector& slopes) const {
+  /// Minimises over the interior unknowns, letting go of those that meet a barrier. Returns the fall.
+  double solve_interior(std::vector<Unknown>& unknowns, Vector& slopes) const {
+    double fall = 0;
+    for (bool is_blocked = true; is_blocked;) is_blocked = jump(unknowns, slopes, fall);
+    return fall;
+  }
+
+  /// Whether no unknown that rests at 0 or on a bound would leave it.
+  [[nodiscard]] bool is_optimal(const std::vector<Unknown>& unknowns, const Vector& slopes) const {
+    double fall = 0;
+    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
+      Unknown trial = unknowns[slot];
+      if (!trial.is_interior() && trial.minimise(slopes[slot], hessian_[slot][slot], fall) != 0) return false;
+    }
+    return true;
+  }
+
+  /// Takes the longest part of the interior step that helps, stopping each unknown at its barrier, and adds the fall
+  /// to `total`. Returns whether any unknown met its barrier.
+  bool jump(std::vector<Unknown>& unknowns, Vector& slopes, double& total) const {
     const Vector step = interior_step(unknowns, slopes);
     const std::size_t size = step.size();
     double first_barrier = 1;
@@ -162,14 +180,16 @@ class GramDescent {
       bent.set_to_zero();
       add_times(change, bent);
       fall -= dot(simd_, change.data(), bent.data(), size) / 2;
-      if (fall > 0) {
+      // Up to the first barrier the model can only fall, whatever rounding says.
+      if (fall > 0 || (wanted <= first_barrier && fall > -1e-15)) {
         for (std::size_t slot = 0; slot < size; ++slot) unknowns[slot].value = targets[slot];
         add_scaled(simd_, slopes.data(), 1, bent.data(), size, slopes.data());
-        return fall;
+        total += std::max(fall, 0.0);
+        return first_barrier < 1;
       }
       if (wanted <= first_barrier) break;
     }
-    return 0;
+    return false;
   }
 
   Symmetric hessian_;

@@ -31,14 +31,26 @@ class History {
 
   /// `first_slope` is (to - from)·from.gradient. `from` must be the last point added, or the first after clear().
   void add(const Point& from, const Point& to, double first_slope) {
-    const std::size_t slot = count_++ % capacity_;
-    add_scaled(execution_, to.parameters, -1, from.parameters, &steps_[slot * stride_]);
-    add_scaled(execution_, to.gradient, -1, from.gradient, &changes_[slot * stride_]);
+    const std::size_t slot = store(from, to);
     Coefficients before = slopes_;
     before[slot] = first_slope;
     slopes_ = dots(steps_, to.gradient);
     for (std::size_t i = 0; i < held(); ++i) curvature(i, slot) = slopes_[i] - before[i];
     if (!(curvature(slot, slot) > -1e-9 * first_slope && first_slope < 0)) clear();  // lost in rounding
+  }
+
+  /// The same for a function of the free parameters only, whose gradient is `gradient`.
+  void add_within(const Point& from, const Point& to, const Array<std::uint8_t>& is_free, const Vector& gradient) {
+    const std::size_t slot = store(from, to);
+    change_.reuse(size_);
+    for (std::size_t p = 0, at = slot * stride_; p < size_; ++p, ++at) {
+      steps_[at] *= is_free[p];
+      change_[p] = changes_[at] *= is_free[p];
+    }
+    const Coefficients along = dots(steps_, change_);
+    for (std::size_t i = 0; i < held(); ++i) curvature(i, slot) = along[i];
+    slopes_ = dots(steps_, gradient);
+    if (!(curvature(slot, slot) > 1e-20 * to.value)) clear();
   }
 
   /// sᵀy of the newest pair.
@@ -76,6 +88,14 @@ class History {
   [[nodiscard]] std::size_t slot_of(std::size_t age) const { return (count_ - held() + age) % capacity_; }
   /// sᵢ·yⱼ, where pair i is no newer than pair j.
   double& curvature(std::size_t i, std::size_t j) { return curvatures_[i * capacity_ + j]; }
+
+  /// Returns the new pair's slot.
+  std::size_t store(const Point& from, const Point& to) {
+    const std::size_t slot = count_++ % capacity_;
+    add_scaled(execution_, to.parameters, -1, from.parameters, &steps_[slot * stride_]);
+    add_scaled(execution_, to.gradient, -1, from.gradient, &changes_[slot * stride_]);
+    return slot;
+  }
 
   [[nodiscard]] Coefficients dots(const Array<float>& pairs, const Vector& v) const {
     Vector sums(parts_ * largest);
@@ -118,6 +138,7 @@ class History {
   Array<float> steps_;
   Array<float> changes_;
   Vector curvatures_;
+  Vector change_;
   /// sᵢ·g at the last point added.
   Coefficients slopes_{};
 };

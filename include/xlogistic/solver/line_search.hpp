@@ -77,7 +77,7 @@ struct LineSearch {
     const double rise = high.slope - low.slope;
     const double tangents = (high.slope - (high.value - low.value) / width) / rise;
     const double secant = -low.slope / rise;
-    const bool is_kink = tangents >= 0 && tangents <= 1 && std::abs(tangents - 0.5) > 0.2;
+    const bool is_kink = tangents > -0.01 && tangents < 1.01 && std::abs(tangents - 0.5) > 0.2;
     return low.step + width * std::clamp(is_kink ? tangents : secant, 1e-10, 0.99);
   }
 };

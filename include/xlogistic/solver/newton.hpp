@@ -13,7 +13,7 @@ namespace xlogistic {
 struct Newton {
   /// Stop within this relative distance of the optimal objective.
   double tolerance = 1e-6;
-  std::size_t iterations = 200;
+  std::size_t iterations = 1000;
 
   static constexpr std::string_view name = "Newton";
 

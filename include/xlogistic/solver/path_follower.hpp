@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 #include <vector>
+#include "xlogistic/solver/separation.hpp"
 
 #include "xlogistic/objective/column_pool.hpp"
 #include "xlogistic/solver/automatic.hpp"
@@ -33,18 +34,19 @@ class PathFollower {
       : objective_(objective),
         l1_ratio_(l1_ratio),
         tolerance_(tolerance),
+        has_free_columns_(objective.can_separate()),
+        separating_(settle_separation(objective)),
         point_(starting_point(objective, Vector(objective.size()))),
         was_missed_(objective.columns()) {}
 
   /// The smallest strength that keeps every penalised coefficient at 0. Ridge has none, and gets that of ratio 0.001.
   double largest_strength() {
-    if (objective_.can_separate() || !objective_.observations().offsets.empty()) {
+    if (has_free_columns_ || !objective_.observations().offsets.empty()) {
       // The unpenalised columns and the intercept are fitted first, under a penalty that nothing can overcome.
       objective_.set_strengths(1e100, 0, point_);
       FitReport report;
       Monitor silent(report);
-      ProximalDirection finder(objective_);
-      Descent{1e-14, 200}.run(objective_, finder, point_, silent);
+      ProximalNewton{.tolerance = 1e-14}.improve(objective_, point_, silent);
     }
     const Penalty& penalty = objective_.penalty();
     double largest = 0;
@@ -58,7 +60,7 @@ class PathFollower {
   }
 
   void follow(std::span<const double> strengths, const Receiver& receive) {
-    std::optional<Stage> whole;
+    std::optional<ProximalDescent> whole;
     while (!strengths.empty() && !stopped_) {
       const auto run = strengths.first(std::min(strengths.size(), run_length()));
       std::size_t done = run.size();
@@ -66,29 +68,26 @@ class PathFollower {
         whole.reset();
         done = follow_in_pool(ColumnPool(objective_, std::move(likely)), run, receive);
       } else {
-        if (!whole) whole.emplace(objective_, tolerance_);
+        if (!whole) whole.emplace(descent_on(objective_));
         for (std::size_t n = 0; n < run.size() && !stopped_; ++n)
-          stopped_ = !receive(solve(*whole, run[n], point_), point_.scores);
+          stopped_ = !receive(solve(objective_, *whole, run[n], point_), point_.scores);
       }
       strengths = strengths.subspan(done);
     }
   }
 
  private:
-  /// What carries over from one strength to the next.
-  struct Stage {
-    Stage(Conditioned& on, double tolerance) : objective(on), finder(on), descent{tolerance, 1000, true} {}
-    Conditioned& objective;
-    ProximalDirection finder;
-    Descent descent;
-  };
+  /// A matrix serves many strengths, so a dear one pays. The last step for each is taken unseen, and gains about as
+  /// much again as it was allowed to leave.
+  [[nodiscard]] ProximalDescent descent_on(Conditioned& objective) const {
+    return {objective, tolerance_, {TUNE("unseen", 4) * tolerance_, 1000, true}, TUNE("many", 40)};
+  }
 
   [[nodiscard]] std::size_t run_length() const {
     return std::max<std::size_t>(static_cast<size_t>(TUNE("run", 8)) / objective_.outputs(), 2);
   }
 
-  PathStep solve(Stage& stage, double strength, Point& point) const {
-    Conditioned& objective = stage.objective;
+  PathStep solve(Conditioned& objective, ProximalDescent& descent, double strength, Point& point) const {
     objective.set_strengths(strength * l1_ratio_, strength * (1 - l1_ratio_), point);
     PathStep step;
     Monitor monitor(step.report);
@@ -97,12 +96,12 @@ class PathFollower {
     if (objective.penalty().is_smooth()) {
       step.report.status = Automatic{tolerance_}.improve(objective, point, monitor);
     } else {
-      step.report.solver = ProximalNewton::name;
-      step.report.status = stage.descent.run(objective, stage.finder, point, monitor);
-      if (stage.descent.has_last_step) objective.take_step(point.parameters, 1, stage.descent.direction, last);
+      step.report.status = descent.run(point, monitor);
+      if (const Vector* direction = descent.last_step()) objective.take_step(point.parameters, 1, *direction, last);
     }
     step.parameters = nonzero_entries(last.empty() ? point.parameters : last);
     step.report.objective = point.value;
+    note_separation(separating_, step.report);
     step.report.passes = objective.passes() - passes;
     return step;
   }
@@ -128,17 +127,19 @@ class PathFollower {
     std::size_t stored = 0;
     for (const std::size_t j : columns) stored += objective_.statistics(j).stored;
     return l1_ratio_ > 0 && objective_.columns() > 64 &&
-           double(stored) <= TUNE("copy", 0.25) * double(objective_.matrix().stored());
+           double(stored) <= (objective_.matrix().is_sparse() ? TUNE("scopy", 0.05) : TUNE("copy", 0.25)) *
+                                 double(objective_.matrix().stored());
   }
 
   /// Returns how many of the strengths stand.
   std::size_t follow_in_pool(ColumnPool pool, std::span<const double> strengths, const Receiver& receive) {
-    Stage stage(pool.objective(), tolerance_);
+    if (!objective_.can_separate()) pool.objective().rule_out_separation();
+    ProximalDescent descent = descent_on(pool.objective());
     Point point = pool.narrow(point_);
     std::vector<PathStep> steps;
     std::vector<Point> points;
     for (const double strength : strengths) {
-      steps.push_back(solve(stage, strength, point));
+      steps.push_back(solve(pool.objective(), descent, strength, point));
       points.push_back(point);
     }
     loss_gradients(objective_, points, gradients_);
@@ -146,7 +147,7 @@ class PathFollower {
     TRACE("pool %zu standing %zu\n", pool.columns().size(), standing);
     for (std::size_t n = 0; n < standing && !stopped_; ++n) {
       for (auto& entry : steps[n].parameters) entry.first = pool.whole_index(entry.first);
-      for (std::size_t& column : steps[n].report.separating_columns) column = pool.columns()[column];
+
       stopped_ = !receive(std::move(steps[n]), points[n].scores);
     }
     // Carry on from the first that failed, or the last.
@@ -194,6 +195,8 @@ class PathFollower {
   Conditioned& objective_;
   double l1_ratio_;
   double tolerance_;
+  bool has_free_columns_;
+  std::vector<std::size_t> separating_;
   Point point_;
   Array<std::uint8_t> was_missed_;
   Vector gradients_;

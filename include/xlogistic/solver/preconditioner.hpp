@@ -24,26 +24,28 @@ class Preconditioner {
   [[nodiscard]] bool is_diagonal() const { return kind_ == Kind::diagonal; }
 
   [[nodiscard]] std::string_view description() const {
-    return kind_ == Kind::diagonal ? "a diagonal Hessian"
-           : kind_ == Kind::blocks ? "a sampled Hessian for each class"
-                                   : "a sampled Hessian";
+    if (kind_ == Kind::blocks) return "L-BFGS with a sampled Hessian for each class";
+    return is_diagonal() ? "L-BFGS with a diagonal Hessian" : "L-BFGS with a sampled Hessian";
   }
 
-  /// Call once an iteration. Returns whether it was rebuilt.
-  bool refresh(const Point& point) {
+  /// Kept as it was, or rebuilt because the iterations are slow or because the point has moved far.
+  enum class Refresh { kept, aged, moved };
+
+  /// Call once an iteration.
+  Refresh refresh(const Point& point, bool was_misled) {
     ++age_;
     ++iterations_;
     // Curvature changes with the scores, whose mean square change is about the objective's relative fall.
     const bool has_moved = point.value < (is_diagonal() ? TUNE("dfall", 0.5) : TUNE("fall", 0.7)) * built_value_;
     const double spent = static_cast<double>(age_) * costs_.pass();
     const bool is_old = age_ >= (is_diagonal() ? TUNE("dage", 25) : TUNE("age", 6)) && spent > price(kind_);
-    if (iterations_ > 1 && !has_moved && !is_old) return false;
+    if (iterations_ > 1 && !has_moved && !is_old && !was_misled) return Refresh::kept;
     if (is_old) {
       upgrade(static_cast<double>(iterations_) * costs_.pass() / 2);
       if (price(kind_) < spent) rows_per_slot_ *= 2;
     }
     rebuild(point);
-    return true;
+    return has_moved || was_misled ? Refresh::moved : Refresh::aged;
   }
 
   void rebuild(const Point& point) {
@@ -52,19 +54,24 @@ class Preconditioner {
     curvature_.move_to(point);
     while (!is_diagonal()) {
       if (factor()) return;
-      // Singular: blame the precision first, then the sample. If the Hessian itself is, only the diagonal is safe.
+      // Singular: blame the precision first, then the sample. A matrix that still misses a direction would never take
+      // it.
       if (rough_ && !objective_.matrix().is_sparse()) {
         rough_ = false;
       } else if (sample(kind_) <
                  static_cast<double>(objective_.rows()) * (kind_ == Kind::coupled ? costs_.edges() : 1)) {
         rows_per_slot_ *= 4;
-      } else {
+      } else if (std::ranges::any_of(factors_, &FactoredHessian::is_blind)) {
         kind_ = Kind::diagonal;
+      } else {
+        return;
       }
     }
     factors_.clear();
-    diagonal_.rebuild(curvature_);
+    diagonal_.rebuild(curvature_, point.value);
   }
+
+  void restrict_to(const Array<std::uint8_t>& is_free) { diagonal_.restrict_to(is_free); }
 
   /// Replaces v by scale·M⁻¹v.
   void solve(Vector& v, double scale = 1) {
@@ -99,6 +106,8 @@ class Preconditioner {
   }
 
   void upgrade(double budget) {
+    if (!objective_.penalty().is_smooth()) return;  // only the diagonal can follow an orthant
+
     constexpr auto largest = static_cast<double>(largest_matrix);
     if (outputs() * width() <= largest && price(Kind::coupled) <= budget) {
       kind_ = Kind::coupled;
@@ -123,7 +132,7 @@ class Preconditioner {
           factors_[k] = FactoredHessian(curvature_, options, k);
       });
     }
-    return std::none_of(factors_.begin(), factors_.end(), [](const FactoredHessian& f) { return f.is_singular(); });
+    return std::ranges::none_of(factors_, &FactoredHessian::is_singular);
   }
 
   Conditioned& objective_;

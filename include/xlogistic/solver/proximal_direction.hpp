@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <optional>
 #include <vector>
+#include "xlogistic/objective/class_shift.hpp"
+#include "xlogistic/solver/starting_point.hpp"
 
 #include "xlogistic/objective/aliasing.hpp"
 #include "xlogistic/objective/working_set.hpp"
-#include "xlogistic/solver/column_descent.hpp"
+
 #include "xlogistic/solver/gram_descent.hpp"
 #include "xlogistic/solver/verdict.hpp"
 
@@ -17,13 +19,15 @@ namespace xlogistic::detail {
 /// It keeps its Hessian for as long as that serves, also from one strength of a path to the next.
 class ProximalDirection {
  public:
-  explicit ProximalDirection(Conditioned& objective)
+  /// It declines a working set whose matrix would cost more than `affordable` passes.
+  ProximalDirection(Conditioned& objective, double affordable)
       : objective_(objective),
         costs_(objective),
         curvature_(objective),
         set_(objective),
         is_slot_(objective.size()),
-        needs_exact_(objective.can_separate()) {}
+        needs_exact_(objective.can_separate()),
+        affordable_(affordable) {}
 
   Forecast find(const Point& point, Vector& direction) {
     set_.choose(point);
@@ -32,28 +36,54 @@ class ProximalDirection {
     } else {
       rebuild(point);
     }
+    if (!gram_) return {.is_declined = true};
     // A rough model is not worth solving finely.
-    const double share = needs_exact_ ? 1e-6 : gram_ ? TUNE("gshare", 0.01) : TUNE("cshare", 0.1);
-    const SweepFalls falls =
-        gram_ ? gram_->minimise(model_, share, point.value)
-              : descend_by_columns(*columns_, coordinates_, model_, objective_.has_intercept(), share, point.value);
+    const SweepFalls falls = gram_->minimise(model_, needs_exact_ ? 1e-6 : TUNE("gshare", 0.01), point.value);
     direction.reuse(objective_.size());
     direction.set_to_zero();
     coordinates_.scatter(model_.changes().data(), direction);
     const std::size_t outputs = objective_.outputs();
     centre_across_outputs(&direction[objective_.columns() * outputs], outputs);
     last_intercepts_.assign(point.parameters.end() - outputs, point.parameters.end());
-    const double gap = falls.total() + falls.left() + set_.left_out();
+    const double gap = falls.total() + falls.left() + set_.left_out() + shift_classes(point, direction);
     // Steps for one penalty should shrink fast. If they do not, the matrix is to blame.
     const bool same_penalty = std::exchange(last_l1_, objective_.penalty().l1) == objective_.penalty().l1;
     slow_steps_ += same_penalty && age_ > 0 && gap > TUNE("slow", 0.25) * last_gap_ ? 1U : 0U;
     last_gap_ = gap;
     TRACE("F %.10f gap %.2e left_out %.2e age %zu needed %zu passes %zu\n", point.value, gap / point.value,
           set_.left_out() / point.value, age_, set_.needed().size(), objective_.passes());
-    return {gap, needs_exact_ && gram_ && gram_->has_flat_slot()};
+    return {gap, needs_exact_ && gram_->has_flat_slot()};
+  }
+
+  [[nodiscard]] bool has_declined() const { return !gram_; }
+  /// Of the last working set's matrix.
+  [[nodiscard]] double price_in_passes() const { return price_; }
+
+  /// Returns whether the last working set's matrix would fit at all.
+  bool afford_any_matrix() {
+    affordable_ = overflowed;
+    return coordinates_.size() <= largest_matrix;
   }
 
  private:
+  /// Adds each column's best shift to the direction. Returns the fall that this brings.
+  double shift_classes(const Point& point, Vector& direction) const {
+    const std::size_t outputs = objective_.outputs();
+    if (outputs == 1) return 0;
+    const Penalty& penalty = objective_.penalty();
+    Vector w(outputs);
+    double fall = 0;
+    for (const std::size_t j : objective_.movable_columns()) {
+      for (std::size_t k = 0; k < outputs; ++k) w[k] = point.parameters[j * outputs + k] + direction[j * outputs + k];
+      const double shift = is_zero(w) ? 0 : best_class_shift(penalty, j, w);
+      for (std::size_t k = 0; shift != 0 && k < outputs; ++k) {
+        direction[j * outputs + k] = (w[k] - shift) - point.parameters[j * outputs + k];
+        fall += penalty.value(j, w[k]) - penalty.value(j, w[k] - shift);
+      }
+    }
+    return fall;
+  }
+
   [[nodiscard]] bool still_serves(const Point& point) const {
     return gram_ && !needs_exact_ && !is_cheap_ && slow_steps_ < 2 && point.value > TUNE("lfall", 0.8) * built_value_ &&
            std::ranges::all_of(set_.needed(), [&](std::size_t p) { return is_slot_[p] != 0; });
@@ -74,25 +104,23 @@ class ProximalDirection {
     }
     model_.reset(objective_, coordinates_, point);
     for (std::size_t slot = 0; slot < change.size(); ++slot) change[slot] = model_.slopes[slot] - change[slot];
-    if (gram_ && TUNE("learn", 1)) gram_->learn(step, change);
+    if (gram_) gram_->learn(step, change);
   }
 
   void rebuild(const Point& point) {
     if (slow_steps_ >= 2) rows_per_slot_ *= 2;
     age_ = slow_steps_ = 0;
     built_value_ = point.value;
-    curvature_.move_to(point);
+
     mark_slots(0);
     coordinates_ = set_.coordinates();
     mark_slots(1);
     gram_.reset();
-    if (std::optional<std::size_t> sample = gram_sample()) {
-      gram_.emplace(curvature_, coordinates_, HessianOptions{.sample = *sample, .seed = ++builds_});
-      if (*sample > 0 && gram_->has_flat_slot()) gram_.emplace(curvature_, coordinates_, HessianOptions{});
-    } else {
-      if (!columns_) columns_.emplace(objective_);
-      columns_->reset(curvature_, coordinates_);
-    }
+    const std::size_t sample = plan_matrix();
+    if (coordinates_.size() > largest_matrix || (price_ > affordable_ && !needs_exact_)) return;
+    curvature_.move_to(point);
+    gram_.emplace(curvature_, coordinates_, HessianOptions{.sample = sample, .seed = ++builds_});
+    if (sample > 0 && gram_->has_flat_slot()) gram_.emplace(curvature_, coordinates_, HessianOptions{});
     model_.reset(objective_, coordinates_, point);
   }
 
@@ -101,9 +129,8 @@ class ProximalDirection {
         [&](std::size_t /*slot*/, std::size_t /*column*/, std::size_t p) { is_slot_[p] = mark; });
   }
 
-  /// The rows to form a matrix from (0 for all), or nothing if sweeping the columns would be cheaper.
-  std::optional<std::size_t> gram_sample() {
-    if (coordinates_.size() > largest_matrix) return {};
+  /// Prices the matrix, and returns how many rows to form it from (0 for all).
+  std::size_t plan_matrix() {
     double stored = 0;
     coordinates_.for_each_coefficient([&](std::size_t /*slot*/, std::size_t j, std::size_t /*parameter*/) {
       stored += static_cast<double>(objective_.statistics(j).stored);
@@ -119,10 +146,9 @@ class ProximalDirection {
     is_cheap_ = price(all) < TUNE("lcheap", 0.5) * costs_.pass();
     const double affordable = TUNE("laff", 0.5) * costs_.pass() / price(all) * all;
     const double sample = needs_exact_ ? all : std::min(all, std::max(rows_per_slot_ * (slots + 50), affordable));
-    const double sweeps = TUNE("sweeps", 30);
-    const double by_columns = sweeps * (stored * (objective_.matrix().is_sparse() ? 1.2 : 0.3) +
-                                        4 * rows * static_cast<double>(objective_.outputs()));
-    if (!needs_exact_ && slots > 200 && price(sample) + sweeps * slots * slots * 0.2 > by_columns) return {};
+    // With the sweeps over it. Small ones are always worth it, for their exactness.
+    price_ = slots <= 200 ? 0 : (price(sample) + 5 * slots * slots) / costs_.pass();
+    if (coordinates_.size() > largest_matrix) price_ = overflowed / 100;
     return sample < all / 2 ? static_cast<std::size_t>(sample) : 0;
   }
 
@@ -134,9 +160,11 @@ class ProximalDirection {
   Array<std::uint8_t> is_slot_;
   QuadraticModel model_;
   std::optional<GramDescent> gram_;
-  std::optional<ColumnHessian> columns_;
+
   /// The verdict on separation reads true Newton steps.
   bool needs_exact_;
+  double affordable_;
+  double price_ = 0;
   bool is_cheap_ = false;
   double rows_per_slot_ = TUNE("lrows", 10);
   std::vector<double> last_intercepts_;

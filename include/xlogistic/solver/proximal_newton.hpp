@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "xlogistic/solver/descent.hpp"
-#include "xlogistic/solver/proximal_direction.hpp"
+#include "xlogistic/solver/proximal_descent.hpp"
 
 namespace xlogistic {
 
@@ -15,7 +15,7 @@ struct ProximalNewton {
   double tolerance = 1e-6;
   std::size_t iterations = 1000;
 
-  static constexpr std::string_view name = "proximal Newton";
+  static constexpr std::string_view name = detail::ProximalDescent::name;
   static constexpr bool handles_l1 = true;
 
   Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
@@ -23,9 +23,8 @@ struct ProximalNewton {
   }
 
   Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
-    detail::ProximalDirection finder(objective);
-    // The model is sampled and solved roughly, so its estimate of the gap gets a margin.
-    return detail::Descent{TUNE("pmargin", 0.3) * tolerance, iterations}.run(objective, finder, point, monitor);
+    return detail::ProximalDescent(objective, tolerance, {0.2 * tolerance, iterations}, TUNE("single", 3))
+        .run(point, monitor);
   }
 };
 

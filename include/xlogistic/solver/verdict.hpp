@@ -17,6 +17,8 @@ struct Forecast {
   double gap = 0;
   /// It had no curvature left in some direction.
   bool is_singular = false;
+  /// No model was affordable, so there is no direction.
+  bool is_declined = false;
 };
 
 /// Decides, from the steps of a Newton-type method, whether a finite optimum is reached or none exists.
@@ -45,7 +47,8 @@ class Verdict {
     if (can_separate_ && moved.largest_rise > 0.1) {
       // Along a true escape the other margins settle geometrically. Behind an outlier they never do.
       const double leak = moved.largest_fall / moved.largest_rise;
-      const bool settles = leak < 1e-13 || (last_leak_ < 1e-7 && leak < 0.7 * last_leak_);
+      settling_steps_ = leak < 1e-6 && leak < 0.7 * last_leak_ ? settling_steps_ + 1 : 0;
+      const bool settles = leak < 1e-13 || settling_steps_ > 3;
       last_leak_ = leak;
       is_escaping_ = blame(direction, moved.largest_rise);
       if (is_escaping_ && settles) return Status::separated;
@@ -111,6 +114,7 @@ class Verdict {
   bool can_separate_;
   FitReport& report_;
   double last_leak_ = 1;
+  int settling_steps_ = 0;
   bool is_escaping_ = false;
 };
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+
+#include "xlogistic/solver/descent.hpp"
+#include "xlogistic/solver/lbfgs.hpp"
+#include "xlogistic/solver/proximal_direction.hpp"
+
+namespace xlogistic::detail {
+
+/// Proximal Newton while the working set's matrix is affordable. Past that, L-BFGS within an orthant, until it has
+/// cost as much as the matrices would have. It may be run again after the strengths change, and keeps its matrix.
+class ProximalDescent {
+ public:
+  static constexpr std::string_view name = "proximal Newton";
+
+  /// A matrix is affordable up to the price of `passes` passes. The model is sampled, so `descent`'s tolerance, which
+  /// applies to its estimate of the gap, may differ from `tolerance`.
+  ProximalDescent(Conditioned& objective, double tolerance, Descent descent, double passes)
+      : objective_(objective), tolerance_(tolerance), descent_(std::move(descent)), finder_(objective, passes) {}
+
+  Status run(Point& point, Monitor& monitor) {
+    monitor.report().solver = name;
+    const Status status = descent_.run(objective_, finder_, point, monitor);
+    if (!finder_.has_declined()) return status;
+    const auto budget = static_cast<std::size_t>(std::min(TUNE("patience", 10) * finder_.price_in_passes(), 20'000.0));
+    const Status rough = Lbfgs{.tolerance = tolerance_, .iterations = budget}.improve(objective_, point, monitor);
+    if ((rough != Status::iteration_limit && rough != Status::stalled) || !finder_.afford_any_matrix()) return rough;
+    monitor.report().solver = name;
+    const Status last = descent_.run(objective_, finder_, point, monitor);
+    return finder_.has_declined() ? Lbfgs{.tolerance = tolerance_}.improve(objective_, point, monitor) : last;
+  }
+
+  /// The last step, if the descent left it untaken.
+  [[nodiscard]] const Vector* last_step() const { return descent_.has_last_step ? &descent_.direction : nullptr; }
+
+ private:
+  Conditioned& objective_;
+  double tolerance_;
+  Descent descent_;
+  ProximalDirection finder_;
+};
+
+}  // namespace xlogistic::detail
