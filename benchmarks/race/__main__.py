@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import signal
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -88,4 +89,6 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    # An orderly exit also ends the entrant that is running.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.exit(main())

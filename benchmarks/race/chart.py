@@ -13,6 +13,7 @@ from race.roster import PEERS
 
 PANELS_ACROSS = 4
 PEERS_SHOWN = 4
+COLOURS = [*matplotlib.color_sequences["tab10"], *matplotlib.color_sequences["Dark2"], "navy", "gold", "maroon"]
 SMALLEST_GAP = 1e-10  # the optimum itself is known no better
 
 
@@ -26,7 +27,12 @@ def _draw_panel(panel: Any, result: FitResult) -> None:
     _plot(panel, ours, label="xlogistic", color="black", linewidth=2, marker="o", markersize=3)
     for standing in [standing for standing in result.standings if standing.curve][:PEERS_SHOWN]:
         place = PEERS.index(standing.peer)
-        style = {"color": f"C{place % 10}", "marker": "s^D"[place // 10 % 3], "markersize": 4, "linewidth": 1}
+        style = {
+            "color": COLOURS[place % len(COLOURS)],
+            "marker": "s^D"[place // 10 % 3],
+            "markersize": 4,
+            "linewidth": 1,
+        }
         _plot(panel, standing.curve, label=standing.peer.name, **style)
     panel.axhline(result.required_gap, color="grey", linestyle=":")
     panel.set(title=result.workload.name, xlabel="seconds", ylabel="relative gap", ylim=(SMALLEST_GAP / 3, 1))

@@ -28,6 +28,10 @@ def binary(problem: Problem) -> bool:
     return problem.outputs == 1
 
 
+def hard_from_zero(problem: Problem) -> bool:
+    return has_l1(problem) or not binary(problem)
+
+
 def dense(problem: Problem) -> bool:
     return not problem.is_sparse
 
@@ -71,14 +75,14 @@ PEERS = [
     Peer("scikit-learn newton-cg", "scikit_learn", "newton-cg", (ridge,), 4),
     Peer("scikit-learn lbfgs", "scikit_learn", "lbfgs", (ridge,), 4),
     Peer("scikit-learn saga", "scikit_learn", "saga", (has_l1, single)),
-    Peer("oneDAL lbfgs", "onedal", "lbfgs", (ridge, dense), 4),
-    Peer("oneDAL newton-cg", "onedal", "newton-cg", (ridge, dense), 4),
+    Peer("oneDAL lbfgs", "onedal", "lbfgs", (ridge, dense), 0),
+    Peer("oneDAL newton-cg", "onedal", "newton-cg", (ridge, dense), 0),
     Peer("LIBLINEAR -s 0", "liblinear", "-s 0", (ridge, binary), 3, 8),
     Peer("LIBLINEAR -s 7", "liblinear", "-s 7", (ridge, binary, no_intercept), 0, 6),
     Peer("LIBLINEAR -s 6", "liblinear", "-s 6", (lasso, binary, single), 2, 7),
     Peer("glum", "glum", "", (binary, hessian_fits, no_folds), 3),
     Peer("glmnet", "glmnet", "direct", (), 6, 12),
-    Peer("glmnet warm-started", "glmnet", "warm", (has_l1, single), 6, 12),
+    Peer("glmnet warm-started", "glmnet", "warm", (single, hard_from_zero), 6, 12),
     Peer("mlpack", "mlpack", "", (ridge, binary, dense, with_intercept), 0),
     *(
         Peer(

@@ -28,7 +28,9 @@ def _r_matrix(problem: Problem) -> Any:
 def enter(problem: Problem, start: str) -> Entry:
     r["source"](str(Path(__file__).with_suffix(".R")))
     # Its authors advise reaching a single strength along a short path.
-    strengths = problem.strengths * (np.geomspace(30, 1, WARM_START_POINTS) if start == "warm" else 1)
+    strengths = problem.strengths
+    if start == "warm":
+        strengths = np.geomspace(30 * strengths[0] if problem.l1_ratio else 1, strengths[0], WARM_START_POINTS)
     run = r["prepare"](
         _r_matrix(problem),
         IntVector(problem.labels),
