@@ -76,7 +76,7 @@ TEST_CASE("bad options") {
   CHECK_REFUSED("learning_rate", model.fit(a.x, a.y, xl::BatchGradientDescent{.learning_rate = -1}));
   CHECK_REFUSED("below 1", Model({.l2 = 10}).fit(a.x, a.y, xl::SgdAscent{.learning_rate = 0.1}));
   CHECK_REFUSED("tolerance", model.fit(a.x, a.y, xl::Newton{.tolerance = 0}));
-  CHECK_REFUSED("memory", model.fit(a.x, a.y, xl::Lbfgs{.memory = 0}));
+  CHECK_REFUSED("memory", model.fit(a.x, a.y, xl::Lbfgs{.memory = 33}));
 }
 
 TEST_CASE("a policy that cannot do L1 or bounds refuses them") {

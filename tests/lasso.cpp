@@ -85,6 +85,20 @@ TEST_CASE("large sparse working sets") {
   }
 }
 
+TEST_CASE("L-BFGS keeps to its orthant, also off centre and within bounds") {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    Data data = draw({.rows = 400, .columns = 40, .classes = 2 + seed % 3, .seed = seed, .signal = 2});
+    transform_column(data.x, 0, 10, 300);
+    xl::ModelOptions options{.l1 = 0.01, .intercept = seed % 4 != 0};
+    if (seed % 2 == 1) options.lower_bounds = {-0.1};
+    Model model(options);
+    CHECK(model.fit(data.x, data.y, xl::Lbfgs{}).converged());
+    CHECK(gap(data, model) < 1e-6);
+    CHECK(count_zeros(model) > 5);
+  }
+}
+
 TEST_CASE("bounds hold, and are met exactly") {
   for (const std::size_t classes : {2U, 3U}) {
     const Data data = draw({.rows = 300, .columns = 10, .classes = classes, .signal = 2});

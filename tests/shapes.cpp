@@ -46,6 +46,20 @@ TEST_CASE("Newton works past the size of its matrix") {
   CHECK(Model().fit(to_csr(data.x), data.y).status == xl::Status::separated);
 }
 
+TEST_CASE("a wide fit finds one rare level that separates") {
+  // Every row occurs with both labels, so nothing else can separate.
+  const Data half = draw({.rows = 150, .columns = 4200, .density = 0.002});
+  std::vector<std::size_t> twice(301);
+  for (std::size_t i = 0; i < twice.size(); ++i) twice[i] = i % 150;
+  Data data = take_rows(half, twice);
+  for (std::size_t i = 150; i < 300; ++i) data.y(i) = 1 - data.y(i);
+  CHECK(Model().fit(to_csr(data.x), data.y).converged());
+  const xl::FitReport report =
+      Model().fit(to_csr(with_column(data.x, [](std::size_t i) { return i == 300 ? 1.0 : 0.0; })), data.y);
+  CHECK(report.status == xl::Status::separated);
+  CHECK(report.separating_columns == std::vector<std::size_t>{4200});
+}
+
 /// Wild scales, near collinearity, near separation, rare levels and extreme weights, mixed by the seed.
 Data hostile_data(Random& random, xl::ModelOptions& options, xl::FitOptions& fit) {
   const auto power = [&](double low, double high) { return std::pow(10.0, low + (high - low) * random.uniform()); };

@@ -8,13 +8,6 @@
 #include <stdexcept>
 #include <string>
 
-#ifdef XL_TUNING
-#include <tuning.hpp>
-#else
-#define TUNE(name, value) (value)
-#define TRACE(...)
-#endif
-
 namespace xlogistic {
 
 /// Bad input. The message names the cause and the place; rows and columns count from 0.

@@ -80,9 +80,9 @@ constexpr std::size_t round_up(std::size_t count, std::size_t multiple = line_wi
   return (count + multiple - 1) / multiple * multiple;
 }
 
-/// How many threads a job of `work` multiply-adds repays: waking one costs about as much as 50,000 of them.
+/// How many threads a job of `work` multiply-adds repays: waking one costs about as much as 150,000 of them.
 inline std::size_t parts_for(const Execution& execution, std::size_t work) {
-  return std::clamp<std::size_t>(work / 50'000, 1, execution.threads);
+  return std::clamp<std::size_t>(work / 150'000, 1, execution.threads);
 }
 
 /// The share of [0, count) that `part` takes. Shares begin on whole cache lines.

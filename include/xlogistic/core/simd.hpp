@@ -84,6 +84,13 @@ struct Pack {
     }
   }
 
+  /// For a loaded value that is used several times, which g++ would otherwise load again for each use.
+  XLOGISTIC_KERNEL void keep_in_register() {
+#if defined(XLOGISTIC_X86_DISPATCH) && !defined(__clang__)
+    asm("" : "+v"(lanes));
+#endif
+  }
+
   /// The same bits as another type of the same size.
   template <Number Other>
   [[nodiscard]] XLOGISTIC_KERNEL Pack<W, Other> as() const {
@@ -143,7 +150,8 @@ struct Pack {
       return {static_cast<T>(*source)};
     } else if constexpr (std::integral<Source> && sizeof(Source) < sizeof(std::int32_t)) {
       // g++ needs the two steps spelled out, or it converts one value at a time.
-      const typename Pack<W, std::int32_t>::Native whole{static_cast<std::int32_t>(source[Lane])...};
+      using Whole = std::conditional_t<W == 8, std::int64_t, std::int32_t>;  // only AVX-512 converts from 64 bits
+      const typename Pack<W, Whole>::Native whole{static_cast<Whole>(source[Lane])...};
       return {Native{static_cast<T>(whole[Lane])...}};
     } else if constexpr (std::same_as<Source, float> || std::same_as<Source, std::int32_t>) {
       const auto narrow = Pack<W, Source>::load(source);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 
 #include "xlogistic/core/vector_math.hpp"
 #include "xlogistic/family/family.hpp"
@@ -16,8 +19,10 @@ class Binomial final : public Family {
     return XLOGISTIC_AT_WIDTH(simd(), residuals_at<W>(scores[0], count, targets, want));
   }
 
-  void row_residuals(double* scores, Targets target) const override {
-    XLOGISTIC_AT_WIDTH(simd(), residuals_at<1>(scores, 1, target, WantLoss::no));
+  /// The same for one row. A lone score is limited by latency, where the library's table-driven exp is quicker.
+  static double row_residual(double score, std::int32_t label, double weight) {
+    const double sign = 1 - 2 * label;
+    return sign * weight / (1 + std::exp(std::min(-sign * score, 700.0)));
   }
 
   void probabilities(Rows<const double> scores, std::size_t count, Logarithm logarithm,
@@ -37,8 +42,7 @@ class Binomial final : public Family {
       const P score = P::load(scores + i);
       const P wrong = sign * score;  // the log-odds of the other class
       const P small = exp_of_negative(-magnitude(score));
-      // Chosen by arithmetic: at width 1 a branch on the sign would often be mispredicted.
-      const P numerator = larger(small, smaller(wrong * 0x1p1000, P::all(1)));
+      const P numerator = if_less(wrong, P{}, small, P::all(1));
       (sign * weight * numerator / (small + 1)).store(scores + i);
       if (want == WantLoss::yes) loss = multiply_add(weight, larger(wrong, P{}) + log_of_one_plus(small), loss);
     }

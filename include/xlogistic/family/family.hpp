@@ -37,9 +37,6 @@ class Family {
   /// Replaces the scores by the residuals weight·(p - y). Returns Σ weight·log-loss, if wanted.
   virtual double residuals(Rows<double> scores, std::size_t count, Targets targets, WantLoss want) const = 0;
 
-  /// The same for one row, whose scores lie side by side.
-  virtual void row_residuals(double* scores, Targets target) const = 0;
-
   /// Writes out[class][row], which may not overlap the scores.
   virtual void probabilities(Rows<const double> scores, std::size_t count, Logarithm logarithm,
                              Rows<double> out) const = 0;

@@ -16,8 +16,9 @@ class Multinomial final : public Family {
     return XLOGISTIC_AT_WIDTH(simd(), residuals_at<W>(scores, classes(), count, targets, want));
   }
 
-  void row_residuals(double* scores, Targets target) const override {
-    residuals_at<1>({scores, 1}, classes(), 1, target, WantLoss::no);
+  /// The same for one row, whose scores lie side by side.
+  static void row_residuals(double* scores, std::size_t classes, Targets target) {
+    residuals_at<1>({scores, 1}, classes, 1, target, WantLoss::no);
   }
 
   void probabilities(Rows<const double> scores, std::size_t count, Logarithm logarithm,

@@ -5,6 +5,8 @@
 #include <memory>
 #include <ranges>
 #include <utility>
+#include "xlogistic/matrix/dense_stream.hpp"
+#include "xlogistic/matrix/gram_panel.hpp"
 
 #include "xlogistic/matrix/dense_kernels.hpp"
 #include "xlogistic/matrix/dense_pass.hpp"
@@ -56,7 +58,7 @@ class DenseMatrix final : public Matrix {
 
   void add_moments(Range range, const double* weights, double scale, Moments& moments) const override {
     for (std::size_t& count : moments.stored) count += range.size();
-    const std::size_t block_rows = rows_in(size_t(TUNE("mblock", 24000)), columns());
+    const std::size_t block_rows = rows_in(24'000, columns());
     Stage stage(*this);
     for (std::size_t first = range.begin; first < range.end; first += block_rows) {
       const Range block{first, std::min(range.end, first + block_rows)};
@@ -79,19 +81,25 @@ class DenseMatrix final : public Matrix {
     for (std::size_t j = 0; j < columns(); ++j) visit(j, value(row, j));
   }
 
-  [[nodiscard]] Layout step_layout(std::size_t outputs) const override {
-    return {1, round_up(columns()), (outputs + 2) * round_up(columns())};  // with room to stage two rows
+  [[nodiscard]] Layout stream_layout(std::size_t outputs) const override {
+    return {1, round_up(columns()), outputs * round_up(columns())};
   }
 
-  void step(const RowStep& step) const override {
+  void run(const RowStream& stream) const override {
     if (x_.column_stride == 1 && shifts_.empty()) {
-      step_with(step, at(step.previous, 0), at(step.next, 0), at(step.upcoming, 0), x_.scale);
+      stream_rows(simd(), stream, x_.data, x_.row_stride, columns(), x_.scale);
       return;
     }
-    const Rows<double> staged{step.coefficients + step.outputs * round_up(columns()), round_up(columns())};
-    const std::size_t both[] = {step.previous, step.next};
-    read(both, nullptr, columns(), staged);
-    step_with<double>(step, staged[0], staged[1], staged[1], 1);
+    // Rows that are not contiguous are staged a few at a time.
+    Stage stage(*this);
+    const std::vector<std::size_t> in_order = all_indices(rows_in(400'000, columns()));
+    for (std::size_t first = 0; first < stream.order.size(); first += in_order.size()) {
+      const std::size_t count = std::min(in_order.size(), stream.order.size() - first);
+      const Rows<const double> x = stage.read(stream.order.subspan(first, count), nullptr, columns());
+      const auto turn = [&](std::size_t n) { stream.turn(first + n); };
+      const RowStream part{Indices(in_order).first(count), stream.outputs, stream.coefficients, stream.values, turn};
+      stream_rows(simd(), part, x.data, static_cast<std::ptrdiff_t>(x.stride), columns(), 1);
+    }
   }
 
   [[nodiscard]] std::unique_ptr<Matrix> select(Indices chosen_rows, Indices chosen) const override {
@@ -232,18 +240,6 @@ class DenseMatrix final : public Matrix {
       panel.add(x, some.size(), request.weights + first, request.centres);
     }
     return std::move(panel.sum());
-  }
-
-  template <Number Stored>
-  void step_with(const RowStep& step, const Stored* previous, const Stored* next, const Stored* upcoming,
-                 double scale) const {
-    const std::size_t size = columns();
-    for (std::size_t k = 0; k < step.outputs; ++k) {
-      double* w = step.coefficients + k * round_up(size);
-      const double factor = scale * step.factors[k];
-      step.scores[k] =
-          scale * XLOGISTIC_AT_WIDTH(simd(), update_and_score<W>(w, factor, previous, next, upcoming, size));
-    }
   }
 
   DenseStorage<Element> x_;

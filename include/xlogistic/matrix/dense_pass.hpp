@@ -24,9 +24,9 @@ class DensePass {
         block_rows_(std::min(round_up(rows), block_rows_for(columns, pass.outputs, by_columns))),
         scale_(scale),
         simd_(simd),
-        memory_(pass.outputs * (2 * stride_ + block_rows_)),
+        memory_(pass.outputs * ((pass.coefficients != nullptr ? 2 : 1) * stride_ + block_rows_)),
         coefficients_{memory_.data(), stride_},
-        sums_{coefficients_[pass.outputs], stride_},
+        sums_{coefficients_[pass.coefficients != nullptr ? pass.outputs : 0], stride_},
         values_{sums_[pass.outputs], block_rows_} {
     if (pass.coefficients == nullptr) return;
     for (std::size_t k = 0; k < pass.outputs; ++k) {
@@ -52,10 +52,11 @@ class DensePass {
   template <Number Element>
   void by_columns(Rows<const Element> x, Range block) {
     clear_values();
+    constexpr std::size_t streams = 16;
     // A few columns at a time: more streams than this defeat the hardware's prefetcher.
-    for (std::size_t j = 0; pass_.coefficients != nullptr && j < columns_; j += line_width) {
+    for (std::size_t j = 0; pass_.coefficients != nullptr && j < columns_; j += streams) {
       Product<Element>{{coefficients_[0] + j, stride_, 1}, pass_.outputs, x.from(j, 0),
-                       std::min(line_width, columns_ - j), block.size(),  values_}
+                       std::min(streams, columns_ - j),    block.size(),  values_}
           .run(simd_);
     }
     visit(block, scale_);
@@ -64,16 +65,18 @@ class DensePass {
 
   void finish() {
     if (pass_.sums == nullptr) return;
-    for (std::size_t k = 0; k < pass_.outputs; ++k) {
-      for (std::size_t j = 0; j < columns_; ++j) pass_.sums[j * pass_.outputs + k] += sums_[k][j];
+    const std::size_t outputs = pass_.outputs;
+    for (std::size_t j = 0; j < columns_; ++j) {
+      for (std::size_t k = 0; k < outputs; ++k) pass_.sums[j * outputs + k] += sums_[k][j];
     }
   }
 
  private:
   static std::size_t block_rows_for(std::size_t columns, std::size_t outputs, bool by_columns) {
-    if (by_columns) return columns * outputs <= 128 ? 512 : 1024;
-    // With several outputs, loading and storing the sums needs more rows to pay for it.
-    return rows_in(size_t(outputs == 1 ? TUNE("block", 20000) : TUNE("kblock", 200000)), columns + outputs);
+    // Shorter runs down a column do not stream from memory.
+    if (by_columns) return columns > 100 ? 256 : 1024;
+    // One output keeps its block in the first-level cache. Several need more rows to pay for loading and storing sums.
+    return outputs == 1 ? rows_in(30'000, columns) : std::max<std::size_t>(rows_in(200'000, columns + outputs), 24);
   }
 
   [[nodiscard]] std::size_t readings() const {
@@ -84,9 +87,8 @@ class DensePass {
   template <Number Element>
   void products(Rows<const Element> x, Range block, double scale, Readahead ahead) {
     clear_values();
-    if (pass_.coefficients != nullptr) {
+    if (pass_.coefficients != nullptr)
       Dots<Element>{x, block.size(), coefficients_, pass_.outputs, columns_, values_}.run(simd_, ahead);
-    }
     visit(block, scale);
     if (pass_.sums != nullptr) {
       Product<Element>{{values_.data, values_.stride, 1}, pass_.outputs, x, block.size(), columns_, sums_}.run(simd_,
@@ -94,14 +96,14 @@ class DensePass {
     }
   }
 
-  void clear_values() { std::fill_n(values_.data, pass_.outputs * block_rows_, 0.0); }
+  void clear_values() const { std::fill_n(values_.data, pass_.outputs * block_rows_, 0.0); }
 
-  void scale_values(double scale) {
+  void scale_values(double scale) const {
     if (scale == 1) return;
     for (std::size_t i = 0; i < pass_.outputs * block_rows_; ++i) values_.data[i] *= scale;
   }
 
-  void visit(Range block, double scale) {
+  void visit(Range block, double scale) const {
     scale_values(scale);
     pass_.visit({block.begin, block.size(), values_});
     scale_values(scale);

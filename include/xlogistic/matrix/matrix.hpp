@@ -78,17 +78,20 @@ struct GramRequest {
   bool rough = false;
 };
 
-/// Adds factors[k]·X[previous] to the coefficients of each output k, then scores X[next] against them.
-struct RowStep {
-  std::size_t previous;
-  const double* factors;
-  std::size_t next;
-  /// The row that will be scored after `next`, to fetch early.
-  std::size_t upcoming;
+/// For each n in turn, with x the row order[n]: values = x·coefficients; turn(n); coefficients += x·values.
+struct RowStream {
+  Indices order;
   std::size_t outputs;
-  /// Laid out as Matrix::step_layout says.
+  /// Laid out as Matrix::stream_layout says.
   double* coefficients;
-  double* scores;
+  /// One for each output, in padded storage.
+  double* values;
+  Callback<std::size_t> turn;
+
+  /// A row to fetch while working on order[n].
+  [[nodiscard]] XLOGISTIC_KERNEL std::size_t upcoming(std::size_t n, std::size_t distance) const {
+    return order[std::min(n + distance, order.size() - 1)];
+  }
 };
 
 /// Coefficient (j, k) is at j·column_stride + k·output_stride.
@@ -126,8 +129,8 @@ class Matrix {
   /// Calls visit(column, value) for each stored value.
   virtual void read_row(std::size_t row, Callback<std::size_t, double> visit) const = 0;
 
-  [[nodiscard]] virtual Layout step_layout(std::size_t outputs) const = 0;
-  virtual void step(const RowStep& step) const = 0;
+  [[nodiscard]] virtual Layout stream_layout(std::size_t outputs) const = 0;
+  virtual void run(const RowStream& stream) const = 0;
 
   /// A copy of some rows and some ascending columns.
   [[nodiscard]] virtual std::unique_ptr<Matrix> select(Indices rows, Indices columns) const = 0;
@@ -145,10 +148,15 @@ class Matrix {
     }
   }
 
+  /// The rows that one of `parts` threads takes in a pass.
+  [[nodiscard]] virtual Range rows_of(std::size_t part, std::size_t parts) const { return share(rows_, part, parts); }
+
   /// How many threads share a pass.
   [[nodiscard]] std::size_t parts(std::size_t outputs) const {
-    // An exponential costs about as much as 16 multiply-adds.
-    return std::min(parts_for(execution_, (stored_ + 16 * rows_) * outputs), rows_ / line_width + 1);
+    // An exponential costs about as much as 16 multiply-adds, an index as 4, and merging a thread's sums as much as
+    // some rows.
+    return std::min(parts_for(execution_, (stored_ + 16 * rows_) * outputs + (sparse_ ? 4 * stored_ : 0)),
+                    rows_ / (outputs == 1 ? 16 : 128) + 1);
   }
 
  private:

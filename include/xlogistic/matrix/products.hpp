@@ -91,7 +91,8 @@ struct Dots {
       for (std::size_t k = 0; k < Outputs; ++k) weights[k] = Pack<W>::load(b[first_output + k] + j);
       XLOGISTIC_UNROLL
       for (std::size_t i = 0; i < W; ++i) {
-        const auto x = Pack<W>::load(row[i] + j);
+        auto x = Pack<W>::load(row[i] + j);
+        if constexpr (Outputs > 1) x.keep_in_register();
         XLOGISTIC_UNROLL
         for (std::size_t k = 0; k < Outputs; ++k) sums[k][i] = multiply_add(x, weights[k], sums[k][i]);
       }
@@ -156,27 +157,45 @@ struct Combination {
   XLOGISTIC_KERNEL void tiles(std::size_t& row, std::size_t column, Readahead& ahead) const {
     using P = Pack<Lanes, T>;
     for (; row + Height <= count; row += Height) {
-      P sums[Height][Width];
+      // A small tile would wait on its own sums, so it spreads the depth over several copies of them.
+      constexpr std::size_t ways = Height * Width <= 2 ? 4 / (Height * Width) : 1;
+      P sums[ways][Height * Width];
       XLOGISTIC_UNROLL
-      for (std::size_t t = 0; t < Height * Width; ++t) sums[t / Width][t % Width] = P{};
-      const T* factor = a.data + row * a.row_stride;
-      for (std::size_t k = 0; k < depth; ++k) {
-        ahead.keep_pace<Width>();
-        P x[Width];
+      for (std::size_t t = 0; t < ways * Height * Width; ++t) sums[t % ways][t / ways] = P{};
+      std::size_t k = 0;
+      for (; k + ways <= depth; k += ways) {
         XLOGISTIC_UNROLL
-        for (std::size_t v = 0; v < Width; ++v) x[v] = P::load(b[k] + column + v * Lanes);
-        XLOGISTIC_UNROLL
-        for (std::size_t i = 0; i < Height; ++i) {
-          const P scale = P::all(factor[i * a.row_stride + k * a.depth_stride]);
-          XLOGISTIC_UNROLL
-          for (std::size_t v = 0; v < Width; ++v) sums[i][v] = multiply_add(scale, x[v], sums[i][v]);
-        }
+        for (std::size_t way = 0; way < ways; ++way)
+          accumulate<Lanes, Width, Height>(row, column, k + way, sums[way], ahead);
       }
+      for (; ways > 1 && k < depth; ++k) accumulate<Lanes, Width, Height>(row, column, k, sums[0], ahead);
       XLOGISTIC_UNROLL
       for (std::size_t t = 0; t < Height * Width; ++t) {
         T* target = out[row + t / Width] + column + t % Width * Lanes;
-        (P::load(target) + sums[t / Width][t % Width]).store(target);
+        P total = P::load(target);
+        XLOGISTIC_UNROLL
+        for (std::size_t way = 0; way < ways; ++way) total += sums[way][t];
+        total.store(target);
       }
+    }
+  }
+
+  template <std::size_t Lanes, std::size_t Width, std::size_t Height>
+  XLOGISTIC_KERNEL void accumulate(std::size_t row, std::size_t column, std::size_t k, Pack<Lanes, T>* sums,
+                                   Readahead& ahead) const {
+    using P = Pack<Lanes, T>;
+    ahead.keep_pace<Width>();
+    P x[Width];
+    XLOGISTIC_UNROLL
+    for (std::size_t v = 0; v < Width; ++v) {
+      x[v] = P::load(b[k] + column + v * Lanes);
+      if constexpr (Height > 1) x[v].keep_in_register();
+    }
+    XLOGISTIC_UNROLL
+    for (std::size_t i = 0; i < Height; ++i) {
+      const P scale = P::all(a.data[(row + i) * a.row_stride + k * a.depth_stride]);
+      XLOGISTIC_UNROLL
+      for (std::size_t v = 0; v < Width; ++v) sums[i * Width + v] = multiply_add(scale, x[v], sums[i * Width + v]);
     }
   }
 };

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -22,10 +23,9 @@ class SparseMatrix final : public Matrix {
       : Matrix(x.rows(), x.columns(), x.values().size(), true, execution), x_(x), owner_(std::move(owner)) {}
 
   void run(const Pass& pass, Range range) const override {
-    // Short enough that a block is still in the first-level cache for its second product.
+    // Short enough that a block is still in the second-level cache for its second product.
     const std::size_t block_rows =
-        std::clamp<std::size_t>(size_t(TUNE("sblock", 1500)) * rows() / (stored() + 1) / line_width, 1, 16) *
-        line_width;
+        std::clamp<std::size_t>(6000 * rows() / (stored() + 1) / line_width, 1, 16) * line_width;
     Vector memory(pass.outputs * block_rows + round_up(pass.outputs));
     const Rows<double> values{memory.data(), block_rows};
     double* one_row = values[pass.outputs];
@@ -42,6 +42,17 @@ class SparseMatrix final : public Matrix {
         run_block(pass, block, row(first).values, one_row);
       }
     }
+  }
+
+  /// By equal work: long rows often come together.
+  [[nodiscard]] Range rows_of(std::size_t part, std::size_t parts) const override {
+    const auto work_before = [&](std::size_t i) { return x_.start(i) + 8 * i; };
+    const auto edge = [&](std::size_t n) {
+      const auto all = std::views::iota(std::size_t{0}, rows());
+      const auto found = std::ranges::lower_bound(all, work_before(rows()) / parts * n, {}, work_before);
+      return n == parts ? rows() : static_cast<std::size_t>(found - all.begin()) / line_width * line_width;
+    };
+    return {edge(part), edge(part + 1)};
   }
 
   void add_moments(Range range, const double* weights, double scale, Moments& moments) const override {
@@ -104,21 +115,15 @@ class SparseMatrix final : public Matrix {
     for (std::size_t p = 0; p < x.count; ++p) visit(x.index(p), x.value(p));
   }
 
-  [[nodiscard]] Layout step_layout(std::size_t outputs) const override { return {outputs, 1, columns() * outputs}; }
+  [[nodiscard]] Layout stream_layout(std::size_t outputs) const override { return {outputs, 1, columns() * outputs}; }
 
-  void step(const RowStep& step) const override { XLOGISTIC_AT_WIDTH(execution().simd, step_at<W>(step)); }
+  void run(const RowStream& stream) const override { XLOGISTIC_AT_WIDTH(execution().simd, stream_at<W>(stream)); }
 
   [[nodiscard]] std::unique_ptr<Matrix> select(Indices chosen_rows, Indices chosen) const override {
     const Array<std::uint32_t> places = places_of(chosen);
-    Copy copy;
-    for (const std::size_t i : chosen_rows) {
-      const Row x = row(i);
-      for (std::size_t p = 0; p < x.count; ++p) {
-        if (places[x.index(p)] != 0) copy.add(places[x.index(p)] - 1, x.value(p));
-      }
-      copy.end_row();
-    }
-    return std::move(copy).as_matrix(chosen.size(), execution());
+    return build(chosen_rows.size(), chosen.size(), 1, [&](std::size_t r, double* values, std::uint32_t* indices) {
+      return pick(row(chosen_rows[r]), places, values, indices);
+    });
   }
 
   /// Copies: a shifted column needs its zeros written out. Only columns that are nearly full get a shift.
@@ -127,47 +132,60 @@ class SparseMatrix final : public Matrix {
     for (std::size_t j = 0; j < columns(); ++j) {
       if (shifts[j] != 0) filled.push_back(j);
     }
-    Vector held(columns());
-    Copy copy;
-    for (std::size_t i = 0; i < rows(); ++i) {
+    const Array<std::uint32_t> places = places_of(filled);
+    return build(rows(), columns(), 0, [&](std::size_t i, double* values, std::uint32_t* indices) {
+      std::size_t count = 0;
+      for (const std::size_t j : filled) {
+        values[count] = -shifts[j] * scales[j];
+        indices[count++] = static_cast<std::uint32_t>(j);
+      }
       read_row(i, [&](std::size_t j, double value) {
-        held[j] = value;
-        if (shifts[j] == 0) copy.add(j, value * scales[j]);
+        const std::size_t at = places[j] != 0 ? places[j] - 1 : count++;
+        values[at] = (value - shifts[j]) * scales[j];
+        indices[at] = static_cast<std::uint32_t>(j);
       });
-      for (const std::size_t j : filled) copy.add(j, (std::exchange(held[j], 0) - shifts[j]) * scales[j]);
-      copy.end_row();
-    }
-    return std::move(copy).as_matrix(columns(), execution());
+      return count;
+    });
   }
 
  private:
   using Row = StoredValues<Value, Index>;
 
-  /// A new matrix, row by row.
-  struct Copy {
+  /// A new matrix. write(row, values, indices) returns how many it wrote; its indices count from `base`.
+  template <std::invocable<std::size_t, double*, std::uint32_t*> Write>
+  [[nodiscard]] std::unique_ptr<Matrix> build(std::size_t height, std::size_t width, std::uint32_t base,
+                                              const Write& write) const {
     using Wide = std::conditional_t<sizeof(Index) < sizeof(int), int, Index>;
-    std::vector<double> values;
-    std::vector<Wide> indices;
-    std::vector<Wide> offsets{0};
-
-    void add(std::size_t column, double value) {
-      indices.push_back(static_cast<Wide>(column));
-      values.push_back(value);
-    }
-
-    void end_row() {
-      if (values.size() > static_cast<std::size_t>(std::numeric_limits<Wide>::max())) {
+    struct Copy {
+      Vector values;
+      Array<Wide> indices;
+      Array<Wide> offsets;
+    };
+    const auto copy = std::make_shared<Copy>(Copy{{}, {}, Array<Wide>(height + 1)});
+    const auto for_each_row = [&](Callback<std::size_t, StoredValues<double, std::uint32_t>> use) {
+      run_shares(height, parts_for(execution(), stored()), [&](std::size_t /*part*/, Range range) {
+        Vector values(width);
+        Array<std::uint32_t> indices(width);
+        for (std::size_t i = range.begin; i < range.end; ++i)
+          use(i, {values.data(), indices.data(), write(i, values.data(), indices.data())});
+      });
+    };
+    for_each_row([&](std::size_t i, const auto& x) { copy->offsets[i + 1] = static_cast<Wide>(x.count); });
+    for (std::size_t i = 0; i < height; ++i) {
+      if (copy->offsets[i + 1] > std::numeric_limits<Wide>::max() - copy->offsets[i])
         fail("sparse X is too large for its index type; use 64-bit indices");
-      }
-      offsets.push_back(static_cast<Wide>(values.size()));
+      copy->offsets[i + 1] += copy->offsets[i];
     }
-
-    std::unique_ptr<Matrix> as_matrix(std::size_t width, Execution settings) && {
-      const auto owner = std::make_shared<const Copy>(std::move(*this));
-      const CsrView<double, Wide> view(owner->offsets.size() - 1, width, owner->values, owner->indices, owner->offsets);
-      return std::make_unique<SparseMatrix<double, Wide>>(view, settings, owner);
-    }
-  };
+    copy->values = Vector(static_cast<std::size_t>(copy->offsets[height]));
+    copy->indices = Array<Wide>(copy->values.size());
+    for_each_row([&](std::size_t i, const auto& x) {
+      std::copy_n(x.values, x.count, copy->values.data() + copy->offsets[i]);
+      std::transform(x.indices, x.indices + x.count, copy->indices.data() + copy->offsets[i],
+                     [base](std::uint32_t j) { return static_cast<Wide>(j - base); });
+    });
+    return std::make_unique<SparseMatrix<double, Wide>>(
+        CsrView<double, Wide>(height, width, copy->values, copy->indices, copy->offsets), execution(), copy);
+  }
 
   [[nodiscard]] XLOGISTIC_KERNEL Row row(std::size_t i) const {
     return {x_.values().data() + x_.start(i), x_.indices().data() + x_.start(i), x_.start(i + 1) - x_.start(i)};
@@ -202,46 +220,57 @@ class SparseMatrix final : public Matrix {
     const std::size_t outputs = pass.outputs;
     const double* w = pass.coefficients;
     if (w == nullptr || block.count < block.values.stride) std::fill(block.values[0], block.values[outputs], 0.0);
-    if (w != nullptr) {
-      dispatch(execution().simd, [&]<std::size_t W>() XLOGISTIC_INLINED {
-        for (std::size_t r = 0; r < block.count; ++r) {
-          if (outputs == 1) {
-            block.values[0][r] = row_at(r).dot(w);
-            continue;
-          }
-          const double* sums = pass.sums != nullptr ? pass.sums : w;
-          row_at(r).template dot<W>(w, outputs, row_at(std::min(r + 1, block.count - 1)), sums, one_row);
-          for (std::size_t k = 0; k < outputs; ++k) block.values[k][r] = one_row[k];
-        }
-      });
-    }
+    const Simd simd = execution().simd;
+    if (w != nullptr) XLOGISTIC_AT_WIDTH(simd, score_rows<W>(pass, block, row_at, one_row));
     pass.visit(block);
-    if (pass.sums == nullptr) return;
-    std::fill_n(one_row, round_up(outputs), 0.0);
-    dispatch(execution().simd, [&]<std::size_t W>() XLOGISTIC_INLINED {
-      for (std::size_t r = 0; r < block.count; ++r) {
-        if (outputs == 1) {
-          row_at(r).add_to(block.values[0][r], pass.sums);
-          continue;
-        }
-        for (std::size_t k = 0; k < outputs; ++k) one_row[k] = block.values[k][r];
-        row_at(r).template add_to<W>(one_row, outputs, pass.sums);
+    if (pass.sums != nullptr) XLOGISTIC_AT_WIDTH(simd, sum_rows<W>(pass, block, row_at, one_row));
+  }
+
+  template <std::size_t W, std::invocable<std::size_t> RowAt>
+  XLOGISTIC_KERNEL static void score_rows(const Pass& pass, const Block& block, const RowAt& row_at, double* one_row) {
+    const double* w = pass.coefficients;
+    for (std::size_t r = 0; r < block.count; ++r) {
+      if (pass.outputs == 1) {
+        block.values[0][r] = row_at(r).dot(w);
+        continue;
       }
-    });
+      row_at(r).template dot<W>(w, pass.outputs, row_at(std::min(r + 1, block.count - 1)),
+                                pass.sums != nullptr ? pass.sums : w, one_row);
+      for (std::size_t k = 0; k < pass.outputs; ++k) block.values[k][r] = one_row[k];
+    }
+  }
+
+  template <std::size_t W, std::invocable<std::size_t> RowAt>
+  XLOGISTIC_KERNEL static void sum_rows(const Pass& pass, const Block& block, const RowAt& row_at, double* one_row) {
+    std::fill_n(one_row, round_up(pass.outputs), 0.0);
+    for (std::size_t r = 0; r < block.count; ++r) {
+      if (pass.outputs == 1) {
+        row_at(r).add_to(block.values[0][r], pass.sums);
+        continue;
+      }
+      for (std::size_t k = 0; k < pass.outputs; ++k) one_row[k] = block.values[k][r];
+      row_at(r).template add_to<W>(one_row, pass.outputs, pass.sums);
+    }
   }
 
   template <std::size_t W>
-  XLOGISTIC_KERNEL void step_at(const RowStep& step) const {
-    const Row upcoming = row(step.upcoming);
-    for (std::size_t byte = 0; byte < upcoming.count * sizeof(Value); byte += 64) prefetch(upcoming.values, byte);
-    for (std::size_t byte = 0; byte < upcoming.count * sizeof(Index); byte += 64) prefetch(upcoming.indices, byte);
-    double* w = step.coefficients;
-    if (step.outputs == 1) {
-      row(step.previous).add_to(step.factors[0], w);
-      step.scores[0] = row(step.next).dot(w);
-    } else {
-      row(step.previous).template add_to<W>(step.factors, step.outputs, w);
-      row(step.next).template dot<W>(w, step.outputs, upcoming, w, step.scores);
+  XLOGISTIC_KERNEL void stream_at(const RowStream stream) const {
+    double* w = stream.coefficients;
+    for (std::size_t n = 0; n < stream.order.size(); ++n) {
+      const Row x = row(stream.order[n]);
+      const Row upcoming = row(stream.upcoming(n, 2));
+      // Rows in file order are fetched by the products themselves.
+      if (stream.upcoming(n, 2) != stream.order[n] + 2) upcoming.fetch();
+      if (stream.outputs == 1) {
+        stream.values[0] = x.dot(w);
+        stream.turn(n);
+        x.add_to(stream.values[0], w);
+      } else {
+        x.template dot<W>(w, stream.outputs, upcoming, w, stream.values);
+        std::fill(stream.values + stream.outputs, stream.values + round_up(stream.outputs), 0.0);
+        stream.turn(n);
+        x.template add_to<W>(stream.values, stream.outputs, w);
+      }
     }
   }
 

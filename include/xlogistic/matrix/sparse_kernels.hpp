@@ -17,6 +17,11 @@ struct StoredValues {
   [[nodiscard]] XLOGISTIC_KERNEL std::size_t index(std::size_t p) const { return static_cast<std::size_t>(indices[p]); }
   [[nodiscard]] XLOGISTIC_KERNEL double value(std::size_t p) const { return static_cast<double>(values[p]); }
 
+  XLOGISTIC_KERNEL void fetch() const {
+    for (std::size_t byte = 0; byte < count * sizeof(Value) + 63; byte += 64) prefetch(values, byte);
+    for (std::size_t byte = 0; byte < count * sizeof(Index) + 63; byte += 64) prefetch(indices, byte);
+  }
+
   [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w) const {
     double sums[4] = {};
     std::size_t p = 0;
@@ -72,10 +77,10 @@ struct StoredValues {
   template <std::size_t W>
   XLOGISTIC_KERNEL void add_to(const double* factors, std::size_t outputs, double* w) const {
     for (std::size_t p = 0; p < count; ++p) {
-      double* target = w + index(p) * outputs;
+      const std::size_t at = index(p) * outputs;
       const auto x = Pack<W>::all(value(p));
       for (std::size_t k = 0; k < outputs; k += W) {
-        multiply_add(x, Pack<W>::load(factors + k), Pack<W>::load(target + k)).store(target + k);
+        multiply_add(x, Pack<W>::load(factors + k), Pack<W>::load(w + at + k)).store(w + at + k);
       }
     }
   }

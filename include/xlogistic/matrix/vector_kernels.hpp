@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -54,6 +55,10 @@ inline double dot(Simd simd, const double* a, const double* b, std::size_t size)
 template <Number Target>
 void add_scaled(Simd simd, const double* a, double scale, const double* b, std::size_t size, Target* out) {
   XLOGISTIC_AT_WIDTH(simd, add_scaled<W>(a, scale, b, size, out));
+}
+
+inline bool is_zero(const Vector& values) {
+  return std::all_of(values.begin(), values.end(), [](double value) { return value == 0; });
 }
 
 inline std::vector<std::pair<std::size_t, double>> nonzero_entries(const Vector& values) {

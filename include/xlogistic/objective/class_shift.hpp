@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <span>
 
-#include "xlogistic/objective/penalty.hpp"
+#include "xlogistic/objective/conditioned.hpp"
 
 namespace xlogistic::detail {
 
@@ -36,6 +36,24 @@ inline double best_class_shift(const Penalty& penalty, std::size_t column, std::
   const auto [lowest, highest] = std::ranges::minmax(w);
   return std::clamp(shift, std::min(highest - penalty.highest(column), 0.0),
                     std::max(lowest - penalty.lowest(column), 0.0));
+}
+
+/// Adds each column's best shift to the direction. Returns the fall that this brings.
+inline double shift_classes(const Conditioned& objective, const Point& point, Vector& direction) {
+  const std::size_t outputs = objective.outputs();
+  if (outputs == 1) return 0;
+  const Penalty& penalty = objective.penalty();
+  Vector w(outputs);
+  double fall = 0;
+  for (const std::size_t j : objective.movable_columns()) {
+    for (std::size_t k = 0; k < outputs; ++k) w[k] = point.parameters[j * outputs + k] + direction[j * outputs + k];
+    const double shift = is_zero(w) ? 0 : best_class_shift(penalty, j, w);
+    for (std::size_t k = 0; shift != 0 && k < outputs; ++k) {
+      direction[j * outputs + k] = (w[k] - shift) - point.parameters[j * outputs + k];
+      fall += penalty.value(j, w[k]) - penalty.value(j, w[k] - shift);
+    }
+  }
+  return fall;
 }
 
 }  // namespace xlogistic::detail

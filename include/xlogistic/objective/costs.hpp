@@ -34,7 +34,7 @@ class Costs {
     const double values = sparse_ ? 1 + stored / rows_ : columns;
     const double per_row =
         sparse_ ? 0.3 * values * values + 3 * values + stored_ / rows_ : 0.006 * values * values + 0.3 * values;
-    return rows * (per_row + 4) + rows_ + columns * columns;
+    return rows * (per_row + 4) + rows_ / 2 + columns * columns;
   }
 
   static double factoring(double size) { return size * size * (size / 200 + 2); }

@@ -19,10 +19,9 @@ class DiagonalHessian {
   /// `value` is the objective there.
   void rebuild(const Curvature& curvature, double value) {
     // Wide data leaves most directions to the penalty alone, so the full diagonal would overstate them.
-    const double loss_share = TUNE("share", 0.1);
+    const double loss_share = 0.1;
     // A rare column whose few rows have lost their curvature would take a wild step without a floor.
-    const double floor =
-        (objective_.penalty().is_smooth() ? TUNE("floor", 0.003) : TUNE("lfloor", 0.1)) * std::min(value, 1.0);
+    const double floor = (objective_.penalty().is_smooth() ? 0.003 : 0.1) * std::min(value, 1.0);
     const std::size_t columns = objective_.columns();
     curvature.column_sums(inverse_, true);
     centres_.reuse(columns);

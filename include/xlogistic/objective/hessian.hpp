@@ -79,7 +79,7 @@ class HessianBuilder {
     Vector mean(objective_.columns());
     double total = 0;
     Random random(0);
-    for (std::size_t draw = 0; draw < 12; ++draw) {
+    for (std::size_t draw = 0; draw < std::min<std::size_t>(12, 2 + objective_.rows() / 32); ++draw) {
       const std::size_t i = random.below(objective_.rows());
       double weight = 0;
       for (const Coordinates::Group& group : coordinates_.groups()) {

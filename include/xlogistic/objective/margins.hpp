@@ -80,8 +80,14 @@ inline std::vector<std::size_t> lone_separating_columns(Conditioned& objective) 
   std::vector<std::size_t> found;
   for (const std::size_t j : objective.movable_columns()) {
     const ColumnStatistics& column = objective.statistics(j);
-    if (!objective.penalty().is_free(j) || (column.lowest < 0 && column.highest > 0)) continue;
-    if (std::count(&sums[j * classes], &sums[j * classes] + classes, 0.0) > 0) found.push_back(j);
+    if (column.lowest < 0 && column.highest > 0) continue;
+    for (std::size_t k = 0; k < classes; ++k) {
+      // The escape lowers the score of the class that lacks the column; of two classes, only the second has a score.
+      const double escape = (column.highest > 0 ? -1 : 1) * (classes == 2 && k == 0 ? -1 : 1);
+      if (sums[j * classes + k] != 0 || !objective.penalty().lets_grow(j, escape)) continue;
+      found.push_back(j);
+      break;
+    }
   }
   return found;
 }

@@ -176,7 +176,7 @@ class Objective {
     const Simd simd = execution().simd;
     partial_sums_.resize(parts);
     Vector totals(parts);
-    detail::run_shares(rows(), parts, [&](std::size_t part, detail::Range range) {
+    detail::run_parts(parts, [&](std::size_t part) {
       double* own = nullptr;
       if (sums != nullptr) {
         Vector& buffer = part == 0 ? *sums : partial_sums_[part];
@@ -191,7 +191,7 @@ class Objective {
           own[length - width + k] += detail::sum_of(simd, block.values[k], block.count);
         }
       };
-      matrix_.run({width, coefficients, on_block, own, squared}, range);
+      matrix_.run({width, coefficients, on_block, own, squared}, matrix_.rows_of(part, parts));
       totals[part] = total;
     });
     for (std::size_t part = 1; part < parts; ++part) {

@@ -27,24 +27,21 @@ struct RowSample {
       weights.reserve(range.size());
     }
     // Stratified: one draw at a random place in each spacing.
-    double place = random.uniform();
-    double remaining = place * spacing;
+    place_ = random.uniform();
+    remaining_ = place_ * spacing;
+    const Simd simd = curvature.objective().execution().simd;
     for_each_chunk(curvature, edge, range, [&](std::size_t first, std::size_t count, const double* shares) {
-      for (std::size_t r = 0; r < count; ++r) {
-        const double size = sizes != nullptr ? sizes[first + r] : 1;
-        const double importance = shares[r] * size;
-        if (importance > spacing) {
-          rows.push_back(first + r);
-          weights.push_back(shares[r]);
+      constexpr std::size_t stretch = 64;
+      for (std::size_t r = 0; r < count; r += stretch) {
+        // Most stretches hold no draw, and a vector sum steps over them.
+        const std::size_t length = std::min(stretch, count - r);
+        const double total = importance(simd, shares + r, sizes, first + r, length);
+        if (total < std::min(remaining_, spacing)) {
+          remaining_ -= total;
           continue;
         }
-        remaining -= importance;
-        while (remaining < 0) {
-          rows.push_back(first + r);
-          weights.push_back(spacing / size);
-          const double next = random.uniform();
-          remaining += (1 - std::exchange(place, next) + next) * spacing;
-        }
+        for (std::size_t n = r; n < r + length; ++n)
+          consider(first + n, shares[n], sizes != nullptr ? sizes[first + n] : 1, spacing, random);
       }
     });
   }
@@ -52,13 +49,31 @@ struct RowSample {
   static double total_importance(const Curvature& curvature, Curvature::Edge edge, Range range, const double* sizes) {
     double total = 0;
     for_each_chunk(curvature, edge, range, [&](std::size_t first, std::size_t count, const double* shares) {
-      const Simd simd = curvature.objective().execution().simd;
-      total += sizes != nullptr ? dot(simd, shares, sizes + first, count) : sum_of(simd, shares, count);
+      total += importance(curvature.objective().execution().simd, shares, sizes, first, count);
     });
     return total;
   }
 
  private:
+  static double importance(Simd simd, const double* shares, const double* sizes, std::size_t first, std::size_t count) {
+    return sizes != nullptr ? dot(simd, shares, sizes + first, count) : sum_of(simd, shares, count);
+  }
+
+  XLOGISTIC_KERNEL void consider(std::size_t row, double share, double size, double spacing, Random& random) {
+    if (share * size > spacing) {
+      rows.push_back(row);
+      weights.push_back(share);
+      return;
+    }
+    remaining_ -= share * size;
+    while (remaining_ < 0) {
+      rows.push_back(row);
+      weights.push_back(spacing / size);
+      const double next = random.uniform();
+      remaining_ += (1 - std::exchange(place_, next) + next) * spacing;
+    }
+  }
+
   template <std::invocable<std::size_t, std::size_t, const double*> Visit>
   static void for_each_chunk(const Curvature& curvature, Curvature::Edge edge, Range range, const Visit& visit) {
     constexpr std::size_t chunk = 512;
@@ -69,6 +84,9 @@ struct RowSample {
       visit(first, count, shares);
     }
   }
+
+  double place_ = 0;
+  double remaining_ = 0;
 };
 
 }  // namespace xlogistic::detail

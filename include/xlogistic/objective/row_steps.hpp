@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <span>
 
@@ -8,79 +9,71 @@
 
 namespace xlogistic {
 
-/// Changes the parameters one row at a time, for stochastic solvers. A row costs time in proportion to its stored
-/// values: its update is fused with the next row's scoring, and L2 shrinkage is applied lazily.
+/// One sweep that changes the parameters row by row, for stochastic solvers. A row costs time in proportion to its
+/// stored values, because L2 shrinkage is applied lazily.
 class RowSteps {
  public:
-  /// Each row of weight s shrinks coefficient j by (1 - rate·l2ⱼ)ˢ.
-  RowSteps(Objective& objective, const Vector& parameters, double rate)
+  /// Before its step, a row of weight s shrinks coefficient j by (1 - rate·l2ⱼ)ˢ.
+  RowSteps(Objective& objective, double rate)
       : objective_(objective),
-        matrix_(objective.matrix()),
+        observations_(objective.observations()),
         outputs_(objective.outputs()),
-        layout_(matrix_.step_layout(outputs_)),
+        layout_(objective.matrix().stream_layout(outputs_)),
         coefficients_(layout_.size),
-        intercepts_(outputs_),
         values_(outputs_),
-        factors_(outputs_),
-        shrinkage_(objective.columns() + 1) {
+        shrinkage_(objective.columns()) {
     for (std::size_t j = 0; j < objective.columns(); ++j) {
-      for (std::size_t k = 0; k < outputs_; ++k) coefficient(j, k) = parameters[j * outputs_ + k];
       shrinkage_[j] = 1 - rate * objective.penalty().ridge(j);
-      if (!(shrinkage_[j] > 0)) {
+      if (!(shrinkage_[j] > 0))
         detail::fail("learning_rate × l2 must be below 1, but is ", 1 - shrinkage_[j], " for column ", j);
-      }
+      shrinks_ = shrinks_ || shrinkage_[j] != 1;
       if (shrinkage_[j] != shrinkage_[0] && shrunk_at_.empty()) shrunk_at_ = Vector(objective.columns());
     }
-    for (std::size_t k = 0; k < outputs_; ++k) intercepts_[k] = parameters[objective.columns() * outputs_ + k];
   }
 
-  /// The row's s·(y - p), one for each output; empty if its score overflows. Scale them into steps, then call add().
-  /// `upcoming` is a row that will soon be asked for.
-  std::span<double> errors(std::size_t row, std::size_t upcoming) {
-    const detail::Observations& observations = objective_.observations();
-    catch_up(row);
-    matrix_.step({row_, factors_.data(), row, upcoming, outputs_, coefficients_.data(), values_.data()});
-    row_ = row;
-    for (std::size_t k = 0; k < outputs_; ++k) {
-      factors_[k] = 0;
-      values_[k] = scale_ * values_[k] + intercepts_[k];
-      if (!observations.offsets.empty()) values_[k] += observations.offsets[k][row];
-      if (!detail::is_finite(values_[k])) {
-        matrix_.require_finite();
-        return {};
+  /// For each row of `order` and each output: w += step(s·(y - p))·x. Returns false if a score overflows.
+  template <std::invocable<double> Step>
+  bool run(std::span<const std::size_t> order, Vector& parameters, const Step& step) && {
+    for (const std::size_t row : order) {
+      if (row >= objective_.rows()) detail::fail("the order names row ", row, ", but there are ", objective_.rows());
+    }
+    load(parameters);
+    double* intercepts = &parameters[objective_.columns() * outputs_];
+    const double intercept_rate = objective_.has_intercept() ? 1 : 0;
+    double* values = values_.data();
+    bool is_finite = true;
+    // Each row waits for the one before, so the way from its score to its step is kept short.
+    const auto turn = [&](std::size_t n) {
+      const std::size_t row = order[n];
+      const auto score = [&](std::size_t k) {
+        const double z =
+            scale_ * values[k] +
+            (observations_.offsets.empty() ? intercepts[k] : intercepts[k] + observations_.offsets[k][row]);
+        is_finite = is_finite && detail::is_finite(z);
+        return z;
+      };
+      const auto take = [&](std::size_t k, double residual) {
+        const double change = step(-residual);
+        values[k] = change * inverse_scale_;
+        intercepts[k] += intercept_rate * change;
+      };
+      if (outputs_ == 1) {
+        const double residual =
+            detail::Binomial::row_residual(score(0), observations_.classes[row], observations_.weight(row));
+        if (shrinks_) shrink(order, n);
+        take(0, residual);
+        return;
       }
-    }
-    objective_.family().row_residuals(values_.data(), observations.targets(row));
-    for (double& value : values_) value = -value;
-    return {values_.data(), outputs_};
-  }
-
-  /// Shrinks the coefficients, then adds step·x for the row last passed to errors().
-  void add() {
-    const double weight = objective_.observations().weight(row_);
-    if (!shrunk_at_.empty()) {
-      clock_ += weight;
-      catch_up(row_);
-    } else if (shrinkage_[0] != 1 && objective_.columns() > 0) {
-      scale_ *= shrinkage(0, weight);
-      if (scale_ < 1e-100) fold_scale();
-      inverse_scale_ = 1 / scale_;
-    }
-    for (std::size_t k = 0; k < outputs_; ++k) {
-      factors_[k] = values_[k] * inverse_scale_;
-      if (objective_.has_intercept()) intercepts_[k] += values_[k];
-    }
-  }
-
-  void finish(Vector& parameters) {
-    matrix_.step({row_, factors_.data(), row_, row_, outputs_, coefficients_.data(), values_.data()});
-    factors_.set_to_zero();
-    for (std::size_t j = 0; j < objective_.columns(); ++j) {
-      if (!shrunk_at_.empty()) catch_up_column(j);
-      for (std::size_t k = 0; k < outputs_; ++k) parameters[j * outputs_ + k] = scale_ * coefficient(j, k);
-    }
-    for (std::size_t k = 0; k < outputs_; ++k) parameters[objective_.columns() * outputs_ + k] = intercepts_[k];
+      for (std::size_t k = 0; k < outputs_; ++k) values[k] = score(k);
+      detail::Multinomial::row_residuals(values, outputs_, observations_.targets(row));
+      if (shrinks_) shrink(order, n);
+      for (std::size_t k = 0; k < outputs_; ++k) take(k, values[k]);
+    };
+    if (!order.empty()) objective_.matrix().run(detail::RowStream{order, outputs_, coefficients_.data(), values, turn});
     objective_.count_passes(1);
+    if (!is_finite) objective_.matrix().require_finite();
+    store(parameters);
+    return is_finite;
   }
 
  private:
@@ -88,20 +81,42 @@ class RowSteps {
     return coefficients_[j * layout_.column_stride + k * layout_.output_stride];
   }
 
+  void load(const Vector& parameters) {
+    for (std::size_t j = 0; j < objective_.columns(); ++j) {
+      for (std::size_t k = 0; k < outputs_; ++k) coefficient(j, k) = parameters[j * outputs_ + k];
+    }
+  }
+
+  void store(Vector& parameters) {
+    for (std::size_t j = 0; j < objective_.columns(); ++j) {
+      if (!shrunk_at_.empty()) catch_up(j);
+      for (std::size_t k = 0; k < outputs_; ++k) parameters[j * outputs_ + k] = scale_ * coefficient(j, k);
+    }
+  }
+
   [[nodiscard]] double shrinkage(std::size_t j, double weight) const {
     return weight == 1 ? shrinkage_[j] : std::pow(shrinkage_[j], weight);
   }
 
-  void fold_scale() {
-    for (double& value : coefficients_) value *= scale_;
-    scale_ = 1;
+  void shrink(std::span<const std::size_t> order, std::size_t n) {
+    const double weight = observations_.weight(order[n]);
+    if (shrunk_at_.empty()) {
+      scale_ *= shrinkage(0, weight);
+      if (scale_ < 1e-100) {
+        for (double& value : coefficients_) value *= scale_;
+        scale_ = 1;
+      }
+      inverse_scale_ = 1 / scale_;
+      return;
+    }
+    clock_ += weight;
+    // This row's columns are about to be stepped, and the next row's to be scored.
+    for (const std::size_t row : order.subspan(n, n + 1 < order.size() ? 2 : 1)) {
+      objective_.matrix().read_row(row, [this](std::size_t j, double /*value*/) { catch_up(j); });
+    }
   }
 
-  void catch_up(std::size_t row) {
-    if (!shrunk_at_.empty()) matrix_.read_row(row, [this](std::size_t j, double /*value*/) { catch_up_column(j); });
-  }
-
-  void catch_up_column(std::size_t j) {
+  void catch_up(std::size_t j) {
     if (shrunk_at_[j] == clock_) return;
     const double factor = shrinkage(j, clock_ - shrunk_at_[j]);
     for (std::size_t k = 0; k < outputs_; ++k) coefficient(j, k) *= factor;
@@ -109,16 +124,13 @@ class RowSteps {
   }
 
   Objective& objective_;
-  const detail::Matrix& matrix_;
+  const detail::Observations& observations_;
   std::size_t outputs_;
   detail::Layout layout_;
   Vector coefficients_;
-  Vector intercepts_;
   Vector values_;
-  /// The update of `row_` that is still to be applied.
-  Vector factors_;
-  std::size_t row_ = 0;
   Vector shrinkage_;
+  bool shrinks_ = false;
   // When all columns shrink alike, the true coefficients are scale_·coefficients_.
   double scale_ = 1;
   double inverse_scale_ = 1;

@@ -32,7 +32,7 @@ class WorkingSet {
   void choose(const Point& point) {
     const Penalty& penalty = objective_.penalty();
     const std::size_t outputs = objective_.outputs();
-    const double nearly = TUNE("nearly", 0.85);
+    constexpr double nearly = 0.85;  // spare slots let one matrix serve several steps
     needed_.clear();
     candidates_.clear();
     for (const std::size_t j : objective_.movable_columns()) {
@@ -41,14 +41,13 @@ class WorkingSet {
         if (point.parameters[p] != 0 || lasso == 0) {
           needed_.push_back(p);
         } else if (const double excess = pull(penalty, j, point.gradient[p]) - lasso; excess > (nearly - 1) * lasso) {
-          candidates_.push_back({std::copysign(gain_from(objective_, j, excess, point.value), excess), p});
+          candidates_.emplace_back(std::copysign(gain_from(objective_, j, excess, point.value), excess), p);
         }
       }
     }
     // Far from the optimum most columns seem wanted, so the set grows by stages.
-    const std::size_t room = std::min(
-        candidates_.size(), std::max<std::size_t>(static_cast<size_t>(TUNE("grow", 1) * double(needed_.size())),
-                                                  static_cast<size_t>(TUNE("first", 100)) * outputs));
+    const std::size_t at_first = std::min<std::size_t>(100, 10 + objective_.rows() / 4) * outputs;
+    const std::size_t room = std::min(candidates_.size(), std::max(needed_.size(), at_first));
     const auto cut = candidates_.begin() + static_cast<std::ptrdiff_t>(room);
     std::nth_element(candidates_.begin(), cut, candidates_.end(), std::greater{});
     left_out_ = 0;

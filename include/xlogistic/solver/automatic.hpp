@@ -19,8 +19,7 @@ struct Automatic {
 
   Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
     // With rows to spare, a fit to some of them saves the first few passes over all.
-    const std::size_t sample =
-        std::min<size_t>(objective.rows() / 16, size_t(TUNE("sub", 300)) * objective.size() + 2000);
+    const std::size_t sample = std::min<std::size_t>(objective.rows() / 16, 300 * objective.size() + 2000);
     if (objective.penalty().is_smooth() && sample >= 50 * objective.size() + 2000 && detail::is_zero(parameters)) {
       detail::Subsample part(objective, sample);
       FitReport report;
@@ -40,7 +39,7 @@ struct Automatic {
     const double all_rows = static_cast<double>(objective.rows()) * costs.edges();
     const double hessian = costs.coupled_hessian(all_rows, static_cast<double>(objective.movable_columns().size() + 1));
     // Newton takes about half the iterations, and less setting up.
-    if (hessian <= TUNE("newton", 0.5) * costs.pass() + 50'000) return run(Newton{.tolerance = tolerance});
+    if (hessian <= 0.5 * costs.pass() + 50'000) return run(Newton{.tolerance = tolerance});
     return run(Lbfgs{.tolerance = tolerance});
   }
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "xlogistic/objective/conditioning.hpp"
 #include "xlogistic/objective/margins.hpp"
@@ -13,8 +14,8 @@ namespace xlogistic::detail {
 /// Judges a solver whose steps have a length set by the user, and which therefore proves nothing by slowing down.
 class FixedRateJudge {
  public:
-  FixedRateJudge(Objective& objective, const Vector& start, double tolerance, Monitor& monitor)
-      : objective_(objective), start_(start), tolerance_(tolerance), monitor_(monitor) {
+  FixedRateJudge(Objective& objective, Vector start, double tolerance, Monitor& monitor)
+      : objective_(objective), start_(std::move(start)), tolerance_(tolerance), monitor_(monitor) {
     require_non_negative("tolerance", tolerance);
   }
 

@@ -59,7 +59,7 @@ class GramDescent {
       spent += (interior + 8) * (static_cast<double>(hessian_.size()) * 0.1 + 10);
       // Correlated columns make sweeps crawl, and can make them seem finished. An exact solve settles either.
       const bool seems_done = falls.is_within(share, value);
-      if (seems_done && price > TUNE("dear", 3) * spent && falls.total() > TUNE("sure", 1e-5) * value) break;
+      if (seems_done && price > 3 * spent && falls.total() > 1e-5 * value) break;
       if (!seems_done && spent < price) continue;
       falls.add_exact(solve_interior(model.unknowns, slopes));
       if (falls.total() - std::exchange(settled, falls.total()) <= share * falls.total() + 1e-18 * value) break;
@@ -67,7 +67,6 @@ class GramDescent {
       spent = 0;
       ++jumps;
     }
-    TRACE("  gram slots %zu sweeps %zu\n", hessian_.size(), falls.sweeps());
     return falls;
   }
 

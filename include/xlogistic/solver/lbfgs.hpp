@@ -15,14 +15,14 @@ struct Lbfgs {
   /// Stop within this relative distance of the optimal objective.
   double tolerance = 1e-6;
   std::size_t iterations = 10'000;
-  /// Steps remembered, from 1 to 32.
-  std::size_t memory = 8;
+  /// Steps remembered, up to 32. 0 takes as many as cost little beside a pass.
+  std::size_t memory = 0;
 
   static constexpr std::string_view name = "L-BFGS";
   static constexpr bool handles_l1 = true;
 
   Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
-    if (memory < 1 || memory > detail::History::largest) detail::fail("memory must be from 1 to 32, but is ", memory);
+    if (memory > detail::History::largest) detail::fail("memory must be at most 32, but is ", memory);
     return detail::solve_from(*this, objective, parameters, monitor);
   }
 
@@ -42,7 +42,9 @@ struct Lbfgs {
 
  private:
   Status iterate(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
-    detail::QuasiNewtonDirection finder(objective, static_cast<size_t>(TUNE("memory", 8)));
+    const std::size_t affordable =
+        std::clamp<std::size_t>(objective.matrix().stored() / (objective.columns() + 1) / 16, 6, 16);
+    detail::QuasiNewtonDirection finder(objective, memory > 0 ? memory : affordable);
     detail::Stopping stopping(objective, tolerance);
     detail::Verdict verdict(objective, tolerance, monitor.report());
     detail::Point previous;
@@ -50,11 +52,10 @@ struct Lbfgs {
     for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
       const double promised = finder.find(point, previous, direction);
       monitor.report().solver = finder.description();
-      TRACE("it %zu F %.10f pred %.2e passes %zu", iteration, point.value, promised / point.value, objective.passes());
       if (promised >= 0 && stopping.is_reached(point, promised, finder.is_rough())) return Status::converged;
 
       // Searching costs a second pass, which only pays where it saves forming a Hessian.
-      const detail::LineSearch search{.acceptable_slope = finder.is_rough() ? 0.9 : TUNE("slope", 0.3),
+      const detail::LineSearch search{.acceptable_slope = finder.is_rough() ? 0.9 : 0.3,
                                       .longest = objective.penalty().is_smooth() ? 1e6 : 1};
       const double step = promised > 0 ? search(objective, point, direction, finder.loss_slope(), previous) : 0;
       if (!finder.took(step)) return Status::stalled;

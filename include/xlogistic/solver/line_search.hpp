@@ -62,11 +62,15 @@ struct LineSearch {
       high = line.at(std::min(longest, std::clamp(secant, 1.5 * high.step, 10 * high.step)));
     }
     Line::Sample latest = high;
-    for (int trial = 0; trial < 60 && high.slope > 0; ++trial) {
+    for (int trial = 0; trial < 150 && high.slope > 0; ++trial) {
+      // Convexity caps what is left to gain, which ends the search at the kinks of an L1 term.
+      const bool is_pinned = -low.slope * (high.step - low.step) < 1e-3 * (start.value - low.value);
+      if (is_pinned && latest.step == low.step) break;
       if (std::abs(latest.slope) <= -flat_enough * start.slope && improves(start, latest)) break;
-      latest = line.at(between(low, high));
+      // Against an exponential wall both estimates creep, so every third trial halves the bracket.
+      latest = line.at(trial % 3 == 2 ? (low.step + high.step) / 2 : between(low, high));
       (latest.slope < 0 ? low : high) = latest;
-      if (high.step - low.step < 1e-3 * high.step) break;
+      if (high.step - low.step < 1e-12 * high.step) break;
     }
     return improves(start, latest) ? latest.step : low.step;
   }
@@ -78,7 +82,7 @@ struct LineSearch {
     const double tangents = (high.slope - (high.value - low.value) / width) / rise;
     const double secant = -low.slope / rise;
     const bool is_kink = tangents > -0.01 && tangents < 1.01 && std::abs(tangents - 0.5) > 0.2;
-    return low.step + width * std::clamp(is_kink ? tangents : secant, 1e-10, 0.99);
+    return low.step + width * std::clamp(is_kink ? tangents : secant, 1e-10, 1 - 1e-10);
   }
 };
 

@@ -21,7 +21,7 @@ class NewtonDirection {
   Forecast find(const Point& point, Vector& direction) {
     curvature_.move_to(point);
     direction = point.gradient;
-    Forecast forecast;
+    Forecast forecast{.is_inexact = preconditioner_.has_value()};
     if (preconditioner_) {
       preconditioner_->rebuild(point);
       conjugate_gradients(*preconditioner_, point, direction);

@@ -37,7 +37,8 @@ class PathFollower {
         has_free_columns_(objective.can_separate()),
         separating_(settle_separation(objective)),
         point_(starting_point(objective, Vector(objective.size()))),
-        was_missed_(objective.columns()) {}
+        was_missed_(objective.columns()),
+        nearness_(objective.columns()) {}
 
   /// The smallest strength that keeps every penalised coefficient at 0. Ridge has none, and gets that of ratio 0.001.
   double largest_strength() {
@@ -60,34 +61,24 @@ class PathFollower {
   }
 
   void follow(std::span<const double> strengths, const Receiver& receive) {
-    std::optional<ProximalDescent> whole;
     while (!strengths.empty() && !stopped_) {
       const auto run = strengths.first(std::min(strengths.size(), run_length()));
+      choose_pool(run.back());
       std::size_t done = run.size();
-      if (std::vector<std::size_t> likely = likely_columns(run.back()); is_worth_a_copy(likely)) {
-        whole.reset();
-        done = follow_in_pool(ColumnPool(objective_, std::move(likely)), run, receive);
+      if (pool_) {
+        done = follow_in_pool(*pool_, run, receive);
       } else {
-        if (!whole) whole.emplace(descent_on(objective_));
         for (std::size_t n = 0; n < run.size() && !stopped_; ++n)
-          stopped_ = !receive(solve(objective_, *whole, run[n], point_), point_.scores);
+          stopped_ = !receive(solve(objective_, run[n], point_), point_.scores);
       }
       strengths = strengths.subspan(done);
     }
   }
 
  private:
-  /// A matrix serves many strengths, so a dear one pays. The last step for each is taken unseen, and gains about as
-  /// much again as it was allowed to leave.
-  [[nodiscard]] ProximalDescent descent_on(Conditioned& objective) const {
-    return {objective, tolerance_, {TUNE("unseen", 4) * tolerance_, 1000, true}, TUNE("many", 40)};
-  }
+  [[nodiscard]] std::size_t run_length() const { return std::max<std::size_t>(8 / objective_.outputs(), 2); }
 
-  [[nodiscard]] std::size_t run_length() const {
-    return std::max<std::size_t>(static_cast<size_t>(TUNE("run", 8)) / objective_.outputs(), 2);
-  }
-
-  PathStep solve(Conditioned& objective, ProximalDescent& descent, double strength, Point& point) const {
+  PathStep solve(Conditioned& objective, double strength, Point& point) {
     objective.set_strengths(strength * l1_ratio_, strength * (1 - l1_ratio_), point);
     PathStep step;
     Monitor monitor(step.report);
@@ -96,8 +87,11 @@ class PathFollower {
     if (objective.penalty().is_smooth()) {
       step.report.status = Automatic{tolerance_}.improve(objective, point, monitor);
     } else {
-      step.report.status = descent.run(point, monitor);
-      if (const Vector* direction = descent.last_step()) objective.take_step(point.parameters, 1, *direction, last);
+      // A matrix serves many strengths, so a dear one pays. The last step for each is taken unseen, and closes nearly
+      // all of the gap that was left before it.
+      if (!descent_) descent_.emplace(objective, tolerance_, Descent{4 * tolerance_, 1000, true}, 150);
+      step.report.status = descent_->run(point, monitor);
+      if (const Vector* direction = descent_->last_step()) objective.take_step(point.parameters, 1, *direction, last);
     }
     step.parameters = nonzero_entries(last.empty() ? point.parameters : last);
     step.report.objective = point.value;
@@ -106,19 +100,48 @@ class PathFollower {
     return step;
   }
 
-  /// The columns in use, and those whose slope is near what the strength will allow.
-  [[nodiscard]] std::vector<std::size_t> likely_columns(double strength) const {
+  /// Keeps the pool while it has all that `strength` is likely to need. A new one gets room to spare, if that is cheap.
+  void choose_pool(double strength) {
+    foresee(strength);
+    const std::vector<std::size_t> needed = likely_columns(0.97);
+    if (pool_ && std::ranges::includes(pool_->columns(), needed)) return;
+    if (!pool_ && !is_worth_a_copy(needed)) return;
+    descent_.reset();
+    pool_.reset();
+    for (const double nearness : {0.6, 0.75, 0.85, 0.97}) {
+      std::vector<std::size_t> likely = likely_columns(nearness);
+      if (!is_worth_a_copy(likely) || (nearness < 0.8 && likely.size() > 3 * needed.size() + 64)) continue;
+      pool_.emplace(objective_, std::move(likely));
+      if (!objective_.can_separate()) pool_->objective().rule_out_separation();
+      return;
+    }
+  }
+
+  /// Sets how near each column will be to coming in at `strength`, if its slope keeps its recent trend. 1 is in.
+  void foresee(double strength) {
     const Penalty& penalty = objective_.penalty();
     const std::size_t outputs = objective_.outputs();
-    const double threshold = TUNE("likely", 0.8) * strength * l1_ratio_;
-    std::vector<std::size_t> likely;
+    const double now = penalty.l1 + penalty.l2;
+    if (earlier_gradient_.empty()) earlier_gradient_ = point_.gradient;
+    const double trend =
+        earlier_strength_ > now ? std::clamp((now - strength) / (earlier_strength_ - now), 0.0, 2.0) : 0;
     for (const std::size_t j : objective_.movable_columns()) {
-      bool is_likely = was_missed_[j] != 0;
+      double steepest = was_missed_[j] != 0 ? unbounded : 0;
       for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p) {
-        is_likely = is_likely || point_.parameters[p] != 0 ||
-                    std::abs(point_.gradient[p]) >= threshold * penalty.factors[j] * penalty.units[j];
+        const double slope = point_.gradient[p] + trend * (point_.gradient[p] - earlier_gradient_[p]);
+        steepest = std::max(steepest, point_.parameters[p] != 0 ? unbounded : std::abs(slope));
       }
-      if (is_likely) likely.push_back(j);
+      const double allowed = strength * l1_ratio_ * penalty.factors[j] * penalty.units[j];
+      nearness_[j] = steepest < allowed ? steepest / allowed : 1;
+    }
+    earlier_gradient_ = point_.gradient;
+    earlier_strength_ = now;
+  }
+
+  [[nodiscard]] std::vector<std::size_t> likely_columns(double nearness) const {
+    std::vector<std::size_t> likely;
+    for (std::size_t j = 0; j < nearness_.size(); ++j) {
+      if (nearness_[j] >= nearness) likely.push_back(j);
     }
     return likely;
   }
@@ -126,25 +149,25 @@ class PathFollower {
   [[nodiscard]] bool is_worth_a_copy(Indices columns) const {
     std::size_t stored = 0;
     for (const std::size_t j : columns) stored += objective_.statistics(j).stored;
+    // Most columns of sparse data are nearly empty, and dropping those pays even if most of the values stay.
+    const bool drops_most = objective_.matrix().is_sparse() && 8 * columns.size() < objective_.columns();
     return l1_ratio_ > 0 && objective_.columns() > 64 &&
-           double(stored) <= (objective_.matrix().is_sparse() ? TUNE("scopy", 0.05) : TUNE("copy", 0.25)) *
-                                 double(objective_.matrix().stored());
+           4 * stored <= (drops_most ? 3 : 1) * objective_.matrix().stored();
   }
 
   /// Returns how many of the strengths stand.
-  std::size_t follow_in_pool(ColumnPool pool, std::span<const double> strengths, const Receiver& receive) {
-    if (!objective_.can_separate()) pool.objective().rule_out_separation();
-    ProximalDescent descent = descent_on(pool.objective());
+  std::size_t follow_in_pool(ColumnPool& pool, std::span<const double> strengths, const Receiver& receive) {
+    pool.objective().penalty().l1 = objective_.penalty().l1;
+    pool.objective().penalty().l2 = objective_.penalty().l2;
     Point point = pool.narrow(point_);
     std::vector<PathStep> steps;
     std::vector<Point> points;
     for (const double strength : strengths) {
-      steps.push_back(solve(pool.objective(), descent, strength, point));
+      steps.push_back(solve(pool.objective(), strength, point));
       points.push_back(point);
     }
     loss_gradients(objective_, points, gradients_);
     const std::size_t standing = count_standing(pool.columns(), strengths, points);
-    TRACE("pool %zu standing %zu\n", pool.columns().size(), standing);
     for (std::size_t n = 0; n < standing && !stopped_; ++n) {
       for (auto& entry : steps[n].parameters) entry.first = pool.whole_index(entry.first);
 
@@ -178,7 +201,9 @@ class PathFollower {
       }
       const double weight = l1_ratio_ * penalty.factors[j] * penalty.units[j];
       const double* sums = &gradients_[j * points.size() * outputs];
-      for (std::size_t n = 0; n < points.size(); ++n) {
+      double steepest = 0;
+      for (std::size_t p = 0; p < points.size() * outputs; ++p) steepest = std::max(steepest, std::abs(sums[p]));
+      for (std::size_t n = 0; scale * steepest > strengths.back() * weight && n < points.size(); ++n) {
         for (std::size_t k = 0; k < outputs; ++k) {
           const double excess = pull(penalty, j, scale * sums[n * outputs + k]) - strengths[n] * weight;
           if (excess <= 0) continue;
@@ -199,7 +224,13 @@ class PathFollower {
   std::vector<std::size_t> separating_;
   Point point_;
   Array<std::uint8_t> was_missed_;
+  Vector nearness_;
+  Vector earlier_gradient_;
+  double earlier_strength_ = 0;
   Vector gradients_;
+  std::optional<ColumnPool> pool_;
+  /// On the pool if there is one, otherwise on all columns.
+  std::optional<ProximalDescent> descent_;
   bool stopped_ = false;
 };
 

@@ -18,7 +18,7 @@ class Preconditioner {
  public:
   explicit Preconditioner(Conditioned& objective)
       : objective_(objective), costs_(objective), curvature_(objective), diagonal_(objective) {
-    upgrade(TUNE("afford", 12) * costs_.pass());
+    upgrade(12 * costs_.pass());
   }
 
   [[nodiscard]] bool is_diagonal() const { return kind_ == Kind::diagonal; }
@@ -36,9 +36,9 @@ class Preconditioner {
     ++age_;
     ++iterations_;
     // Curvature changes with the scores, whose mean square change is about the objective's relative fall.
-    const bool has_moved = point.value < (is_diagonal() ? TUNE("dfall", 0.5) : TUNE("fall", 0.7)) * built_value_;
+    const bool has_moved = point.value < (is_diagonal() ? 0.5 : 0.7) * built_value_;
     const double spent = static_cast<double>(age_) * costs_.pass();
-    const bool is_old = age_ >= (is_diagonal() ? TUNE("dage", 25) : TUNE("age", 6)) && spent > price(kind_);
+    const bool is_old = age_ >= (is_diagonal() ? 25 : 6) && spent > price(kind_);
     if (iterations_ > 1 && !has_moved && !is_old && !was_misled) return Refresh::kept;
     if (is_old) {
       upgrade(static_cast<double>(iterations_) * costs_.pass() / 2);
@@ -54,8 +54,7 @@ class Preconditioner {
     curvature_.move_to(point);
     while (!is_diagonal()) {
       if (factor()) return;
-      // Singular: blame the precision first, then the sample. A matrix that still misses a direction would never take
-      // it.
+      // Singular: blame the precision first, then the sample. If it is still blind, only the diagonal sees all ways.
       if (rough_ && !objective_.matrix().is_sparse()) {
         rough_ = false;
       } else if (sample(kind_) <
@@ -94,7 +93,7 @@ class Preconditioner {
   [[nodiscard]] double sample(Kind kind) const {
     const double matrices = kind == Kind::blocks ? outputs() : 1;
     const double per_row = costs_.gram(1, width()) - costs_.gram(0, width());
-    const double cheap = TUNE("cheap", 0.1) * costs_.pass() / matrices / per_row;
+    const double cheap = 0.1 * costs_.pass() / matrices / per_row;
     return rows_per_slot_ * std::max(width() * outputs() / matrices + 50, cheap / 4);
   }
 
@@ -141,7 +140,7 @@ class Preconditioner {
   Kind kind_ = Kind::diagonal;
   DiagonalHessian diagonal_;
   std::vector<FactoredHessian> factors_;
-  double rows_per_slot_ = TUNE("rows", 4);
+  double rows_per_slot_ = 4;
   bool rough_ = true;
   double built_value_ = 0;
   std::size_t age_ = 0;

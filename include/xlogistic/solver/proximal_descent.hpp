@@ -25,7 +25,7 @@ class ProximalDescent {
     monitor.report().solver = name;
     const Status status = descent_.run(objective_, finder_, point, monitor);
     if (!finder_.has_declined()) return status;
-    const auto budget = static_cast<std::size_t>(std::min(TUNE("patience", 10) * finder_.price_in_passes(), 20'000.0));
+    const auto budget = static_cast<std::size_t>(std::min(10 * finder_.price_in_passes(), 20'000.0));
     const Status rough = Lbfgs{.tolerance = tolerance_, .iterations = budget}.improve(objective_, point, monitor);
     if ((rough != Status::iteration_limit && rough != Status::stalled) || !finder_.afford_any_matrix()) return rough;
     monitor.report().solver = name;

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 #include "xlogistic/objective/class_shift.hpp"
-#include "xlogistic/solver/starting_point.hpp"
 
 #include "xlogistic/objective/aliasing.hpp"
 #include "xlogistic/objective/working_set.hpp"
@@ -38,20 +37,18 @@ class ProximalDirection {
     }
     if (!gram_) return {.is_declined = true};
     // A rough model is not worth solving finely.
-    const SweepFalls falls = gram_->minimise(model_, needs_exact_ ? 1e-6 : TUNE("gshare", 0.01), point.value);
+    const SweepFalls falls = gram_->minimise(model_, needs_exact_ ? 1e-6 : 0.01, point.value);
     direction.reuse(objective_.size());
     direction.set_to_zero();
     coordinates_.scatter(model_.changes().data(), direction);
     const std::size_t outputs = objective_.outputs();
     centre_across_outputs(&direction[objective_.columns() * outputs], outputs);
     last_intercepts_.assign(point.parameters.end() - outputs, point.parameters.end());
-    const double gap = falls.total() + falls.left() + set_.left_out() + shift_classes(point, direction);
+    const double gap = falls.total() + falls.left() + set_.left_out() + shift_classes(objective_, point, direction);
     // Steps for one penalty should shrink fast. If they do not, the matrix is to blame.
     const bool same_penalty = std::exchange(last_l1_, objective_.penalty().l1) == objective_.penalty().l1;
-    slow_steps_ += same_penalty && age_ > 0 && gap > TUNE("slow", 0.25) * last_gap_ ? 1U : 0U;
+    slow_steps_ += same_penalty && age_ > 0 && gap > 0.25 * last_gap_ ? 1U : 0U;
     last_gap_ = gap;
-    TRACE("F %.10f gap %.2e left_out %.2e age %zu needed %zu passes %zu\n", point.value, gap / point.value,
-          set_.left_out() / point.value, age_, set_.needed().size(), objective_.passes());
     return {gap, needs_exact_ && gram_->has_flat_slot()};
   }
 
@@ -66,26 +63,8 @@ class ProximalDirection {
   }
 
  private:
-  /// Adds each column's best shift to the direction. Returns the fall that this brings.
-  double shift_classes(const Point& point, Vector& direction) const {
-    const std::size_t outputs = objective_.outputs();
-    if (outputs == 1) return 0;
-    const Penalty& penalty = objective_.penalty();
-    Vector w(outputs);
-    double fall = 0;
-    for (const std::size_t j : objective_.movable_columns()) {
-      for (std::size_t k = 0; k < outputs; ++k) w[k] = point.parameters[j * outputs + k] + direction[j * outputs + k];
-      const double shift = is_zero(w) ? 0 : best_class_shift(penalty, j, w);
-      for (std::size_t k = 0; shift != 0 && k < outputs; ++k) {
-        direction[j * outputs + k] = (w[k] - shift) - point.parameters[j * outputs + k];
-        fall += penalty.value(j, w[k]) - penalty.value(j, w[k] - shift);
-      }
-    }
-    return fall;
-  }
-
   [[nodiscard]] bool still_serves(const Point& point) const {
-    return gram_ && !needs_exact_ && !is_cheap_ && slow_steps_ < 2 && point.value > TUNE("lfall", 0.8) * built_value_ &&
+    return gram_ && !needs_exact_ && !is_cheap_ && slow_steps_ < 2 && point.value > 0.8 * built_value_ &&
            std::ranges::all_of(set_.needed(), [&](std::size_t p) { return is_slot_[p] != 0; });
   }
 
@@ -143,8 +122,8 @@ class ProximalDirection {
       return 2 * costs_.edges() * costs_.gram(count / costs_.edges(), slots * joined, stored * joined);
     };
     const double all = rows * costs_.edges();
-    is_cheap_ = price(all) < TUNE("lcheap", 0.5) * costs_.pass();
-    const double affordable = TUNE("laff", 0.5) * costs_.pass() / price(all) * all;
+    is_cheap_ = price(all) < 0.5 * costs_.pass();
+    const double affordable = 0.5 * costs_.pass() / price(all) * all;
     const double sample = needs_exact_ ? all : std::min(all, std::max(rows_per_slot_ * (slots + 50), affordable));
     // With the sweeps over it. Small ones are always worth it, for their exactness.
     price_ = slots <= 200 ? 0 : (price(sample) + 5 * slots * slots) / costs_.pass();
@@ -166,7 +145,7 @@ class ProximalDirection {
   double affordable_;
   double price_ = 0;
   bool is_cheap_ = false;
-  double rows_per_slot_ = TUNE("lrows", 10);
+  double rows_per_slot_ = 10;
   std::vector<double> last_intercepts_;
   double built_value_ = 0;
   double last_gap_ = 0;

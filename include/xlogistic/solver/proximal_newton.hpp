@@ -23,8 +23,7 @@ struct ProximalNewton {
   }
 
   Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
-    return detail::ProximalDescent(objective, tolerance, {0.2 * tolerance, iterations}, TUNE("single", 3))
-        .run(point, monitor);
+    return detail::ProximalDescent(objective, tolerance, {0.2 * tolerance, iterations}, 3).run(point, monitor);
   }
 };
 

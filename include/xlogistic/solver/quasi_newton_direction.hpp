@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include "xlogistic/objective/class_shift.hpp"
 
 #include "xlogistic/objective/orthant.hpp"
 #include "xlogistic/solver/history.hpp"
@@ -18,7 +19,10 @@ namespace xlogistic::detail {
 class QuasiNewtonDirection {
  public:
   QuasiNewtonDirection(Conditioned& objective, std::size_t memory)
-      : execution_(objective.execution()), preconditioner_(objective), history_(objective.size(), memory, execution_) {
+      : objective_(objective),
+        execution_(objective.execution()),
+        preconditioner_(objective),
+        history_(objective.size(), memory, execution_) {
     if (!objective.penalty().is_smooth()) orthant_.emplace(objective);
   }
 
@@ -44,12 +48,15 @@ class QuasiNewtonDirection {
     slope_ = dot(execution_, gradient, direction);
     const double promised = -slope_ / 2;
     loss_slope_ = slope_;
-    if (orthant_) {
-      orthant_->confine(direction);
-      slope_ = dot(execution_, gradient, direction);
-      loss_slope_ = dot(execution_, point.gradient, direction);
-    }
-    return promised;
+    if (!orthant_) return promised;
+    orthant_->confine(direction);
+    // Softmax is flat along a shift of all classes, so past steps say nothing of it. It is tried by itself.
+    Vector shift(objective_.outputs() > 1 ? direction.size() : 0);
+    const double shift_fall = shift_classes(objective_, point, shift);
+    if (shift_fall > promised) direction = std::move(shift);
+    slope_ = dot(execution_, gradient, direction);
+    loss_slope_ = dot(execution_, point.gradient, direction);
+    return std::max(promised, shift_fall);
   }
 
   /// Along the last direction, without the L1 term.
@@ -76,9 +83,10 @@ class QuasiNewtonDirection {
     if (history_.empty()) return;
     // The best step along that line says how far off the scale was, and unlike the usual yᵀHy it costs nothing.
     const double best_step = -step_ * step_ * slope_ / history_.newest_curvature();
-    scale_ *= steps_ == 1 ? best_step : std::pow(std::clamp(best_step, 0.01, 100.0), TUNE("power", 0.5));
+    scale_ *= steps_ == 1 ? best_step : std::pow(std::clamp(best_step, 0.01, 100.0), 0.5);
   }
 
+  const Conditioned& objective_;
   Execution execution_;
   Preconditioner preconditioner_;
   History history_;

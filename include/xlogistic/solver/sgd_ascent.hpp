@@ -1,10 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -42,25 +40,12 @@ struct SgdAscent {
     for (std::size_t epoch = 0; epoch < epochs && !status; ++epoch) {
       if (shuffle) random.shuffle(order);
       const double rate = learning_rate / (1 + decay * static_cast<double>(epoch));
-      status = run_epoch(objective, order, rate, w) ? judge.after_step(w, value()) : Status::diverged;
+      // For each row, w += rate·(y - p)·x.
+      const bool is_finite =
+          RowSteps(objective, rate).run(order, w, [rate](double y_less_p) { return rate * y_less_p; });
+      status = is_finite ? judge.after_step(w, value()) : Status::diverged;
     }
     return judge.finish(w, status.value_or(Status::iteration_limit));
-  }
-
- private:
-  /// Returns false on overflow.
-  static bool run_epoch(Objective& objective, const std::vector<std::size_t>& order, double rate, Vector& w) {
-    constexpr std::size_t look_ahead = 3;
-    RowSteps steps(objective, w, rate);
-    for (std::size_t n = 0; n < order.size(); ++n) {
-      const std::span<double> errors =
-          steps.errors(order[n], order[std::min(n + look_ahead, order.size() - 1)]);  // y - p
-      if (errors.empty()) return false;
-      for (double& error : errors) error *= rate;
-      steps.add();  // w += rate·(y - p)·x
-    }
-    steps.finish(w);
-    return true;
   }
 };
 

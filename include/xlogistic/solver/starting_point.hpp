@@ -35,10 +35,6 @@ inline double base_loss(const Conditioned& objective) {
   return entropy;
 }
 
-inline bool is_zero(const Vector& parameters) {
-  return std::all_of(parameters.begin(), parameters.end(), [](double value) { return value == 0; });
-}
-
 /// The given parameters, evaluated, unless the base rates are better: far from the data there is no curvature to go by.
 inline Point starting_point(Conditioned& objective, Vector parameters) {
   const Penalty& penalty = objective.penalty();

@@ -23,13 +23,11 @@ class Stopping {
     // What is left if the predictions keep shrinking at their recent rate.
     rate_ = (rate_ + std::min(predicted / std::exchange(last_predicted_, std::max(predicted, 1e-300)), 1.0)) / 2;
     const double left = predicted / std::max(1 - rate_, 0.02);
-    TRACE("  left %.2e bound %.2e\n", left / point.value, bound(point) / point.value);
     if (predicted > allowed) return false;
     if (predicted <= 1e-24 * point.value || bound(point) <= allowed) return true;
     // A diagonal cannot see weak directions. Then the last fifth of the run must also have gained next to nothing.
     const bool has_settled =
-        is_rough ? fall_over(std::max<std::size_t>(5, values_.size() / 5)) <= TUNE("window", 1) * allowed
-                 : fall_over(1) <= 100 * allowed;
+        is_rough ? fall_over(std::max<std::size_t>(5, values_.size() / 5)) <= allowed : fall_over(1) <= 100 * allowed;
     // Newton's method finishes a fit that may be separated, and sees outliers by itself.
     return has_settled && left <= 0.2 * allowed && (objective_.can_separate() || no_outlier_hides_a_fall(point));
   }

@@ -19,6 +19,8 @@ struct Forecast {
   bool is_singular = false;
   /// No model was affordable, so there is no direction.
   bool is_declined = false;
+  /// The step comes from an iterative solve, too rough to show margins settling.
+  bool is_inexact = false;
 };
 
 /// Decides, from the steps of a Newton-type method, whether a finite optimum is reached or none exists.
@@ -54,7 +56,9 @@ class Verdict {
       if (is_escaping_ && settles) return Status::separated;
     }
     if (!is_close) return {};
-    if (can_separate_ && forecast.is_singular && moved.farthest > saturated) return separated_by(to);
+    idle_steps_ = moved.largest_live > 0.5 ? idle_steps_ + 1 : 0;
+    const bool runs_away = forecast.is_singular || (forecast.is_inexact && idle_steps_ > 10);
+    if (can_separate_ && runs_away && moved.farthest > saturated) return separated_by(to);
     // With no penalty the coefficients themselves are wanted, and a step of δ leaves an error of δ².
     if (moved.largest_live <= (can_separate_ ? 1e-4 : 0.1)) return Status::converged;
     return {};
@@ -115,6 +119,8 @@ class Verdict {
   FitReport& report_;
   double last_leak_ = 1;
   int settling_steps_ = 0;
+  /// Steps in a row that moved margins and gained nothing.
+  int idle_steps_ = 0;
   bool is_escaping_ = false;
 };
 
