@@ -38,6 +38,19 @@ TEST_CASE("each method that the default can pick ends within its tolerance") {
                                         "L-BFGS with a sampled Hessian for each class"});
 }
 
+TEST_CASE("columns that occur in one row only") {
+  const Data data = draw({.rows = 100, .columns = 3000, .classes = 5, .density = 0.008, .signal = 3});
+  std::vector<double> weights = uniforms(100, 0.5, 2, 1);
+  weights[50] = 0;
+  Model model({.l2 = 1e-3, .penalty_factors = uniforms(3000, 0.5, 2, 2)});
+  const xl::FitReport report =
+      model.fit(to_csr(data.x), data.y, xl::Automatic{.tolerance = 1e-13}, {.weights = weights});
+  const Oracle oracle(data, model, {.weights = weights});
+  CHECK(report.converged());
+  CHECK(report.objective == near(oracle.objective(), 1e-12));
+  CHECK(oracle.violation() < 1e-7);
+}
+
 TEST_CASE("Newton works past the size of its matrix") {
   const Data data = draw({.rows = 300, .columns = 4500, .density = 0.02});
   Model model({.l2 = 1e-3});

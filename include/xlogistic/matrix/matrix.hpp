@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <memory>
 #include <span>
@@ -134,6 +135,14 @@ class Matrix {
 
   /// A copy of some rows and some ascending columns.
   [[nodiscard]] virtual std::unique_ptr<Matrix> select(Indices rows, Indices columns) const = 0;
+
+  /// For sparse X: a matrix `width` wide in which column j moves to places[j], counted from 1; place 0 drops it.
+  /// Past the first `kept` places, a row's values all have one place, and it gets their sum weighted by `factors`.
+  [[nodiscard]] virtual std::unique_ptr<Matrix> combined(const Array<std::uint32_t>& /*places*/,
+                                                         const Vector& /*factors*/, std::size_t /*kept*/,
+                                                         std::size_t /*width*/) const {
+    fail("only the columns of a sparse matrix can be combined");
+  }
 
   /// (X - shifts)·scales, by column. It may borrow from this matrix, which must itself be unshifted.
   [[nodiscard]] virtual std::unique_ptr<Matrix> shifted(const Vector& shifts, const Vector& scales) const = 0;

@@ -126,6 +126,29 @@ class SparseMatrix final : public Matrix {
     });
   }
 
+  [[nodiscard]] std::unique_ptr<Matrix> combined(const Array<std::uint32_t>& places, const Vector& factors,
+                                                 std::size_t kept, std::size_t width) const override {
+    return build(rows(), width, 1, [&](std::size_t i, double* values, std::uint32_t* indices) {
+      const Row x = row(i);
+      std::size_t count = 0;
+      double sum = 0;
+      std::uint32_t shared = 0;
+      for (std::size_t p = 0; p < x.count; ++p) {
+        const std::uint32_t place = places[x.index(p)];
+        if (place > kept) {
+          sum += factors[x.index(p)] * x.value(p);
+          shared = place;
+        } else if (place != 0) {
+          values[count] = x.value(p);
+          indices[count++] = place;
+        }
+      }
+      values[count] = sum;
+      indices[count] = shared;
+      return shared != 0 ? count + 1 : count;
+    });
+  }
+
   /// Copies: a shifted column needs its zeros written out. Only columns that are nearly full get a shift.
   [[nodiscard]] std::unique_ptr<Matrix> shifted(const Vector& shifts, const Vector& scales) const override {
     std::vector<std::size_t> filled;

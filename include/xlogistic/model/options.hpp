@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "xlogistic/core/execution.hpp"
@@ -29,8 +29,8 @@ struct ModelOptions {
 
 /// Multiplies each row's weight by its class's.
 struct ClassWeights {
-  /// By label. A class that is not named keeps weight 1.
-  std::map<std::int64_t, double> by_label{};
+  /// Pairs of a label and its weight. A class that is not named keeps weight 1.
+  std::vector<std::pair<std::int64_t, double>> by_label{};
   /// Give every class the same total weight, keeping the sum over all rows.
   bool balanced = false;
 };
@@ -61,7 +61,7 @@ struct Start {
 struct FitOptions {
   /// One for each row. A weight of 3 equals three copies of the row.
   Values weights{};
-  ClassWeights class_weights = ClassWeights();  // with braces, g++ 12 warns falsely in users' code
+  ClassWeights class_weights{};
   /// Added to the scores: rows × outputs.
   Values offsets{};
   Start start{};

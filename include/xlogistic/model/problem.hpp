@@ -25,7 +25,8 @@ inline RowTable read_offsets(const Values& given, std::size_t rows, std::size_t 
   return offsets;
 }
 
-inline void apply_class_weights(const std::map<std::int64_t, double>& by_label, const Labels& labels, Vector& weights) {
+inline void apply_class_weights(const std::vector<std::pair<std::int64_t, double>>& by_label, const Labels& labels,
+                                Vector& weights) {
   if (by_label.empty()) return;
   const ClassIndex present(labels, {});
   Vector factors(present.size(), 1);

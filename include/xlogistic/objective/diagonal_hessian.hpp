@@ -87,9 +87,13 @@ class DiagonalHessian {
   [[nodiscard]] Vector along_means(const double* v, std::size_t column_stride, std::size_t output_stride) const {
     Vector sums(outputs_);
     for (std::size_t k = 0; k < outputs_; ++k) {
+      const auto term = [&](std::size_t j) {
+        return centres_[j] * inverse_[j * outputs_ + k] * v[j * column_stride + k * output_stride];
+      };
       double sum = 0;
-      for (std::size_t j = 0; j < centres_.size(); ++j)
-        sum += centres_[j] * inverse_[j * outputs_ + k] * v[j * column_stride + k * output_stride];
+      std::size_t j = 0;
+      for (; j + 4 <= centres_.size(); j += 4) sum += term(j) + term(j + 1) + (term(j + 2) + term(j + 3));
+      for (; j < centres_.size(); ++j) sum += term(j);
       sums[k] = sum;
     }
     return sums;

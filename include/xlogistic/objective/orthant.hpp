@@ -50,29 +50,32 @@ class Orthant {
   [[nodiscard]] const Vector& slopes() const { return slopes_; }
   [[nodiscard]] const Array<std::uint8_t>& is_free() const { return is_free_; }
 
-  /// Cuts a direction of descent back to the region, shortening it until it still descends.
-  void confine(Vector& direction) const {
+  /// Cuts a direction of descent back to the region. Returns false if little of its descent is left; then the
+  /// parameters that were cut are held from now on, and a new direction is needed.
+  bool confine(Vector& direction) {
     const std::size_t outputs = objective_.outputs();
     const std::size_t last = objective_.columns() * outputs;
-    Vector wanted(free_.size() + outputs);
-    for (std::size_t f = 0; f < free_.size(); ++f) wanted[f] = direction[free_[f].parameter];
-    std::copy_n(&direction[last], outputs, &wanted[free_.size()]);
     const double promised = dot(objective_.execution(), slopes_, direction);
-    direction.set_to_zero();
-    for (int halvings = 0; halvings < 60; ++halvings) {
-      const double length = std::ldexp(1.0, -halvings);
-      for (std::size_t k = 0; k < outputs; ++k) direction[last + k] = length * wanted[free_.size() + k];
-      double slope = 0;
-      for (std::size_t f = 0; f < free_.size(); ++f) {
-        const std::size_t p = free_[f].parameter;
-        direction[p] = std::clamp(length * wanted[f], free_[f].least_step, free_[f].most_step);
-        slope += slopes_[p] * direction[p];
-        if (direction[p] == length * wanted[f] || !objective_.has_intercept()) continue;
-        direction[last + p % outputs] += objective_.statistics(p / outputs).mean * (length * wanted[f] - direction[p]);
-      }
-      for (std::size_t k = 0; k < outputs; ++k) slope += slopes_[last + k] * direction[last + k];
-      if (slope <= 0.1 * length * promised) return;
+    for (std::size_t p = 0; p < last; ++p) direction[p] *= is_free_[p];
+    std::vector<std::size_t> cut;
+    for (const Free& free : free_) {
+      const std::size_t p = free.parameter;
+      const double wanted = direction[p];
+      // One that was cut before still goes to its edge, if that is downhill.
+      direction[p] = is_free_[p] != 0 ? std::clamp(wanted, free.least_step, free.most_step) : free.held_step;
+      if (direction[p] == wanted) continue;
+      cut.push_back(static_cast<std::size_t>(&free - free_.data()));
+      // The score at the means stays as planned.
+      if (objective_.has_intercept())
+        direction[last + p % outputs] += objective_.statistics(p / outputs).mean * (wanted - direction[p]);
     }
+    if (dot(objective_.execution(), slopes_, direction) <= 0.3 * promised) return true;
+    for (const std::size_t f : cut) {
+      const std::size_t p = free_[f].parameter;
+      free_[f].held_step = slopes_[p] * direction[p] < 0 ? direction[p] : 0;
+      is_free_[p] = 0;
+    }
+    return cut.empty();
   }
 
  private:
@@ -80,6 +83,7 @@ class Orthant {
     std::size_t parameter;
     double least_step;
     double most_step;
+    double held_step = 0;
   };
 
   const Conditioned& objective_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include "xlogistic/objective/merged_columns.hpp"
 #include "xlogistic/objective/subsample.hpp"
 #include "xlogistic/solver/proximal_newton.hpp"
 
@@ -18,6 +19,14 @@ struct Automatic {
   static constexpr bool handles_l1 = true;
 
   Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
+    if (detail::MergedColumns::pays(objective) && detail::is_zero(parameters)) {
+      detail::MergedColumns merged(objective);
+      Vector fewer(merged.objective().size());
+      const Status status = detail::solve_from(*this, merged.objective(), fewer, monitor);
+      merged.expand(fewer, parameters);
+      objective.count_passes(merged.objective().passes());
+      return status;
+    }
     // With rows to spare, a fit to some of them saves the first few passes over all.
     const std::size_t sample = std::min<std::size_t>(objective.rows() / 16, 300 * objective.size() + 2000);
     if (objective.penalty().is_smooth() && sample >= 50 * objective.size() + 2000 && detail::is_zero(parameters)) {

@@ -43,7 +43,7 @@ struct Lbfgs {
  private:
   Status iterate(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
     const std::size_t affordable =
-        std::clamp<std::size_t>(objective.matrix().stored() / (objective.columns() + 1) / 16, 6, 16);
+        std::clamp<std::size_t>(objective.matrix().stored() / (objective.columns() + 1) / 16, 8, 16);
     detail::QuasiNewtonDirection finder(objective, memory > 0 ? memory : affordable);
     detail::Stopping stopping(objective, tolerance);
     detail::Verdict verdict(objective, tolerance, monitor.report());
@@ -57,7 +57,7 @@ struct Lbfgs {
       // Searching costs a second pass, which only pays where it saves forming a Hessian.
       const detail::LineSearch search{.acceptable_slope = finder.is_rough() ? 0.9 : 0.3,
                                       .longest = objective.penalty().is_smooth() ? 1e6 : 1};
-      const double step = promised > 0 ? search(objective, point, direction, finder.loss_slope(), previous) : 0;
+      const double step = finder.descends() ? search(objective, point, direction, finder.loss_slope(), previous) : 0;
       if (!finder.took(step)) return Status::stalled;
       if (step == 0) continue;
       std::swap(point, previous);

@@ -42,14 +42,13 @@ class QuasiNewtonDirection {
       // Steps taken under other curvature would only spoil a new Hessian.
       if (refresh == Preconditioner::Refresh::moved) history_.clear();
     }
-    if (orthant_) preconditioner_.restrict_to(orthant_->is_free());
-    history_.direction(
-        gradient, [&](Vector& v) { preconditioner_.solve(v, scale_); }, direction);
-    slope_ = dot(execution_, gradient, direction);
-    const double promised = -slope_ / 2;
-    loss_slope_ = slope_;
+    const double promised = aim(gradient, direction);
     if (!orthant_) return promised;
-    orthant_->confine(direction);
+    // Each retry holds more parameters. Past steps moved those, so they are no guide.
+    for (int retries = 0; !orthant_->confine(direction) && retries < 20; ++retries) {
+      history_.clear();
+      aim(gradient, direction);
+    }
     // Softmax is flat along a shift of all classes, so past steps say nothing of it. It is tried by itself.
     Vector shift(objective_.outputs() > 1 ? direction.size() : 0);
     const double shift_fall = shift_classes(objective_, point, shift);
@@ -58,6 +57,8 @@ class QuasiNewtonDirection {
     loss_slope_ = dot(execution_, point.gradient, direction);
     return std::max(promised, shift_fall);
   }
+
+  [[nodiscard]] bool descends() const { return slope_ < 0; }
 
   /// Along the last direction, without the L1 term.
   [[nodiscard]] double loss_slope() const { return loss_slope_; }
@@ -74,16 +75,28 @@ class QuasiNewtonDirection {
   }
 
  private:
+  /// Returns the fall that the direction promises.
+  double aim(const Vector& gradient, Vector& direction) {
+    if (orthant_) preconditioner_.restrict_to(orthant_->is_free());
+    history_.direction(
+        gradient, [&](Vector& v) { preconditioner_.solve(v, scale_); }, direction);
+    slope_ = loss_slope_ = dot(execution_, gradient, direction);
+    return -slope_ / 2;
+  }
+
   void learn(const Point& from, const Point& to, const Vector& gradient) {
     if (orthant_) {
       history_.add_within(from, to, orthant_->is_free(), gradient);
     } else {
       history_.add(from, to, step_ * slope_);
     }
-    if (history_.empty()) return;
+    if (history_.empty()) {
+      scale_ = std::min(10 * scale_, 1.0);  // the step was too short to show any curvature
+      return;
+    }
     // The best step along that line says how far off the scale was, and unlike the usual yᵀHy it costs nothing.
     const double best_step = -step_ * step_ * slope_ / history_.newest_curvature();
-    scale_ *= steps_ == 1 ? best_step : std::pow(std::clamp(best_step, 0.01, 100.0), 0.5);
+    scale_ *= steps_ == 1 ? best_step : std::sqrt(std::clamp(best_step, 0.01, 100.0));
   }
 
   const Conditioned& objective_;

@@ -20,14 +20,16 @@ class Stopping {
   bool is_reached(const Point& point, double predicted, bool is_rough) {
     const double allowed = tolerance_ * point.value;
     values_.push_back(point.value);
+    quiet_iterations_ = predicted <= 10 * allowed ? quiet_iterations_ + 1 : 0;
     // What is left if the predictions keep shrinking at their recent rate.
     rate_ = (rate_ + std::min(predicted / std::exchange(last_predicted_, std::max(predicted, 1e-300)), 1.0)) / 2;
     const double left = predicted / std::max(1 - rate_, 0.02);
     if (predicted > allowed) return false;
     if (predicted <= 1e-24 * point.value || bound(point) <= allowed) return true;
     // A diagonal cannot see weak directions. Then the last fifth of the run must also have gained next to nothing.
+    const std::size_t window = std::max<std::size_t>(5, values_.size() / 5);
     const bool has_settled =
-        is_rough ? fall_over(std::max<std::size_t>(5, values_.size() / 5)) <= allowed : fall_over(1) <= 100 * allowed;
+        is_rough ? quiet_iterations_ >= window && fall_over(window) <= allowed : fall_over(1) <= 100 * allowed;
     // Newton's method finishes a fit that may be separated, and sees outliers by itself.
     return has_settled && left <= 0.2 * allowed && (objective_.can_separate() || no_outlier_hides_a_fall(point));
   }
@@ -88,6 +90,7 @@ class Stopping {
   std::vector<double> values_;
   double last_predicted_ = overflowed;
   double rate_ = 0.5;
+  std::size_t quiet_iterations_ = 0;
 };
 
 }  // namespace xlogistic::detail
