@@ -62,48 +62,60 @@ std::optional<double> parse_number(std::string_view field) {
   return value;
 }
 
-void parse_row(std::span<const std::string_view> fields, std::span<double> row) {
-  if (fields.size() != row.size()) {
-    throw std::invalid_argument("expected " + std::to_string(row.size()) + " fields, found " +
+}  // namespace
+
+void parse_numbers(Fields fields, std::size_t first, std::span<double> row) {
+  if (fields.size() != first + row.size()) {
+    throw std::invalid_argument("expected " + std::to_string(first + row.size()) + " fields, found " +
                                 std::to_string(fields.size()));
   }
-  for (std::size_t i = 0; i < row.size(); ++i) {
+  for (std::size_t i = first; i < fields.size(); ++i) {
     const std::optional<double> value = parse_number(fields[i]);
     if (!value || !std::isfinite(*value)) {
       throw std::invalid_argument("field " + std::to_string(i + 1) + " is '" + std::string(fields[i].substr(0, 40)) +
                                   "', not a finite number such as -1234.5");
     }
-    row[i] = *value;
+    row[i - first] = *value;
   }
 }
 
-}  // namespace
-
-void read_number_rows(const std::filesystem::path& path, std::size_t columns,
-                      const std::function<void(std::span<const double>)>& take) {
+void read_rows(const std::filesystem::path& path, const std::function<void(Fields)>& take_heading,
+               const std::function<void(Fields)>& take) {
   const std::string bytes = xlogistic::detail::read_file(path);
   if (bytes.find('\0') != std::string::npos) throw std::runtime_error(path.string() + ": not UTF-8 text");
   std::string_view text = bytes;
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
 
-  std::vector<double> row(columns);
   bool has_rows = false;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = cut_line(text);
     const std::vector<std::string_view> fields = split(line, separator_of(line));
     // A comment needs its space: "#N/A" is a spreadsheet's error in a row of data.
     if (fields.empty() || line.starts_with("# ")) continue;
-    if (!has_rows && std::none_of(fields.begin(), fields.end(), parse_number)) continue;
+    if (!has_rows && std::none_of(fields.begin(), fields.end(), parse_number)) {
+      take_heading(fields);
+      continue;
+    }
     try {
-      parse_row(fields, row);
-      take(row);
+      take(fields);
     } catch (const std::invalid_argument& fault) {
       throw std::runtime_error(path.string() + ", line " + std::to_string(number) + ": " + fault.what());
     }
     has_rows = true;
   }
   if (!has_rows) throw std::runtime_error(path.string() + ": no rows of numbers");
+}
+
+void read_number_rows(const std::filesystem::path& path, std::size_t columns,
+                      const std::function<void(std::span<const double>)>& take) {
+  std::vector<double> row(columns);
+  const auto take_numbers = [&](Fields fields) {
+    parse_numbers(fields, 0, row);
+    take(row);
+  };
+  read_rows(
+      path, [](Fields /*heading*/) {}, take_numbers);
 }
 
 }  // namespace examples
