@@ -1,10 +1,12 @@
 // Published fits to public data.
 
 #include <cmath>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/terms.hpp"
 
 namespace {
 
@@ -33,6 +35,15 @@ TEST_SUITE("public data") {
                          indicator(row[3] == "2"), indicator(row[3] == "3"), indicator(row[3] == "4")};
     });
     check_estimates(data, {-3.9899791, 0.00226443, 0.8040375, -0.6754429, -1.3402039, -1.5514637}, 458.5174925, 1e-7);
+    const xl::Summary summary = xl::summarize(data.x, data.y, {.profile = true});
+    CHECK(distance({summary.null_deviance(), summary.aic().value_or(0)}, {499.9765176, 470.5174925}) < 1e-6);
+    CHECK(distance(errors(summary), {1.139951, 0.00109400, 0.331819, 0.316490, 0.345306, 0.417832}) < 1e-6);
+    CHECK(distance(errors(xl::summarize(data.x, data.y, {.covariance = xl::Covariance::hc0})),
+                   {1.136665, 0.00110131, 0.344704, 0.314075, 0.344095, 0.415534}) < 1e-6);
+    const std::vector<double> limits = profile_limits(summary);
+    CHECK(distance(limits, {-6.2716, -1.7925, 0.000138, 0.004436, 0.1603, 1.4641, -1.3009, -0.0567, -2.0277, -0.6704,
+                            -2.4000, -0.7535}) < 1e-4);
+    CHECK(distance({limits[2], limits[3]}, {0.000138, 0.004436}) < 1e-6);
   }
 
   TEST_CASE("South African heart disease matches R's glm") {
@@ -56,6 +67,44 @@ TEST_SUITE("public data") {
     const Table& w = model.coefficients();
     CHECK(model.intercepts()(6) - model.intercepts()(0) == near(-12.105751, 2e-7));
     CHECK(distance(xt::row(w, 6) - xt::row(w, 0), {-0.140881, 2.070080, -0.009433, 0.321926, 0.108894}) < 1e-6);
+    const xl::Summary summary = xl::summarize(model, data.x, data.y);
+    const std::vector<xl::Term> last(summary.terms.end() - 6, summary.terms.end());
+    CHECK(distance(figures(last, &xl::Term::estimate),
+                   {-12.105751, -0.140881, 2.070080, -0.009433, 0.321926, 0.108894}) < 1e-6);
+    CHECK(distance(figures(last, &xl::Term::std_error), {1.059955, 0.042138, 0.143409, 0.008134, 0.091098, 0.025301}) <
+          1e-6);
+  }
+
+  TEST_CASE("endometrial cancer matches brglm2 and logistf") {
+    const Data data = read_table("tables/endometrial.csv", 1, [](const Words& row) {
+      return std::vector{std::stod(row[3]), std::stod(row[0]), std::stod(row[1]), std::stod(row[2])};
+    });
+    const xl::Summary plain = xl::summarize(data.x, data.y, {.names = {"NV", "PI", "EH"}});
+    CHECK(plain.term("NV").kind == xl::Estimate::plus_infinity);
+    CHECK(distance(estimates(plain), {4.30452, withheld, -0.04218, -2.90261}) < 1e-5);
+    CHECK(distance(errors(plain), {1.63730, withheld, 0.04433, 0.84555}) < 1e-5);
+    const xl::Summary firth = xl::summarize(data.x, data.y, {.firth = true});
+    CHECK(distance(estimates(firth), {3.774560, 2.929273, -0.034752, -2.604164}) < 1e-6);
+    CHECK(distance(errors(firth), {1.48869, 1.55076, 0.03958, 0.77602}) < 1e-5);
+    CHECK(distance(profile_limits(firth), {1.08254, 7.20928, 0.60972, 7.85463, -0.12446, 0.04046, -4.36518, -1.23272}) <
+          1e-5);
+  }
+
+  TEST_CASE("titanic matches statsmodels") {
+    // Names hold commas and spaces, so the fields after one are counted from the sex. A missing age is marked as -1.
+    std::string text = xl::detail::read_file(data_file("tables/titanic.csv"));
+    for (std::size_t at = text.find("male,,"); at != std::string::npos; at = text.find("male,,", at))
+      text.insert(at + 5, "-1");
+    const Data all = table_of(words_of(text, 1), [](const Words& row) {
+      const auto sex =
+          std::ranges::find_if(row, [](const std::string& word) { return word == "male" || word == "female"; });
+      return std::vector{std::stod(row[1]),         indicator(row[2] == "2"), indicator(row[2] == "3"),
+                         indicator(*sex == "male"), std::stod(sex[1]),        std::stod(sex[2])};
+    });
+    std::vector<std::size_t> known = xl::detail::all_indices(all.rows());
+    CHECK(std::erase_if(known, [&](std::size_t i) { return all.x(i, 3) < 0; }) == 177);
+    check_estimates(take_rows(all, known), {4.334201, -1.414360, -2.652618, -2.627679, -0.044760, -0.380190},
+                    2 * 318.282287, 1e-6);
   }
 
   TEST_CASE("wdbc is separated") {
@@ -70,6 +119,9 @@ TEST_SUITE("public data") {
       CHECK(report.iterations < 100);
     }
     CHECK(model.accuracy(data.x, data.y) == 1);
+    const xl::Summary summary = xl::summarize(data.x, data.y);
+    CHECK(summary.log_likelihood == 0);
+    CHECK(distance(estimates(summary), std::vector(31, withheld)) == 0);
   }
 
   TEST_CASE("imdb is separated") {
@@ -77,7 +129,7 @@ TEST_SUITE("public data") {
     std::vector<int> indices;
     std::vector<int> offsets{0};
     std::vector<int> y;
-    for (const Words& row : read_words("sparse/imdb.svm.gz", 0)) {
+    for (const Words& row : words_of(xl::detail::read_file(data_file("sparse/imdb.svm.gz")), 0)) {
       y.push_back(std::stoi(row[0]));
       for (std::size_t p = 1; p < row.size(); p += 2) {
         indices.push_back(std::stoi(row[p]) - 1);

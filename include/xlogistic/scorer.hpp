@@ -16,6 +16,11 @@
 #include "xlogistic/matrix/sparse_kernels.hpp"
 
 namespace xlogistic {
+namespace detail {
+
+inline double logistic(double score) { return score < -700 ? 0 : 1 / (1 + std::exp(-score)); }
+
+}  // namespace detail
 
 /// A sparse row: values[p] is in column indices[p].
 template <std::floating_point Scalar, std::integral Index>
@@ -135,7 +140,7 @@ class Scorer {
     return std::copysign(std::numeric_limits<double>::max() / 2, sum);
   }
 
-  static Scalar logistic(double score) { return static_cast<Scalar>(score < -700 ? 0 : 1 / (1 + std::exp(-score))); }
+  static Scalar logistic(double score) { return static_cast<Scalar>(detail::logistic(score)); }
 
   template <class Row>
     requires is_row<Row>

@@ -16,3 +16,6 @@
 #include "xlogistic/solver/newton.hpp"
 #include "xlogistic/solver/proximal_newton.hpp"
 #include "xlogistic/solver/sgd_ascent.hpp"
+#include "xlogistic/stats/print.hpp"
+#include "xlogistic/stats/probability_intervals.hpp"
+#include "xlogistic/stats/summarize.hpp"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
+from scipy import stats
 from sklearn import calibration, metrics
 from sklearn.linear_model import LogisticRegression
 
@@ -99,10 +100,51 @@ def scores():
     )
 
 
+def diagnostics():
+    x, y = draw(2)
+    design = sm.add_constant(x)
+    fit = sm.GLM(y, design, sm.families.Binomial(), OFFSETS).fit(tol=1e-14)
+    fit = fit.model.fit(start_params=fit.params)  # its working weights lag one step behind
+    show("statsmodels_errors_2", fit.bse)
+    show("statsmodels_p_values_2", fit.pvalues)
+    show("statsmodels_fit_2", fit.deviance, fit.null_deviance, fit.aic, fit.bic_llf)
+    show("statsmodels_leverage", fit.get_influence().hat_matrix_diag[:8])
+    show("statsmodels_cooks_distance", fit.get_influence().cooks_distance[0][:8])
+    weights = fit.mu * (1 - fit.mu)
+    show("statsmodels_inflation", [1 / (1 - sm.WLS(x[:, j], np.delete(design, j + 1, 1), weights).fit().rsquared) for j in range(6)])
+    show("statsmodels_probability_interval", fit.get_prediction(design[3:4], offset=OFFSETS[3:4]).conf_int())
+    show("scipy_log_chi_squared_tails", stats.chi2.logsf([0.3, 11, 400, 2100, 3000], [1, 5, 6, 2001, 1000]))
+
+
+def inference(classes):
+    """Classical, HC0, HC1 and clustered errors; marginal effects and their errors; R2 and likelihood-ratio tests."""
+    x, y = draw(classes)
+    design = sm.add_constant(x)
+    family = sm.Logit if classes == 2 else sm.MNLogit
+    fit, smaller = (family(y, design[:, :width]).fit(tol=1e-13, disp=False) for width in (7, 5))
+    scores, bread = fit.model.score_obs(fit.params.ravel("F")), fit.cov_params()
+    clustered = np.array([scores[g::23].sum(axis=0) for g in range(23)])
+    hc0, by_cluster = (np.sqrt(np.diag(bread @ u.T @ u @ bread)) for u in (scores, clustered))
+    effects = fit.get_margeff()
+    show(
+        f"statsmodels_inference_{classes}",
+        fit.bse.T,
+        hc0,
+        hc0 * math.sqrt(200 / (200 - fit.params.size)),
+        by_cluster * math.sqrt(23 / 22),
+        effects.margeff.T,
+        effects.margeff_se.T,
+        [fit.prsquared, fit.llr, math.log(fit.llr_pvalue), stats.chi2.sf(2 * (fit.llf - smaller.llf), 2 * (classes - 1))],
+    )
+
+
 WEIGHTS = uniforms(200, 0, 2, 2)
 OFFSETS = uniforms(200, -1, 1, 3)
 print("// Written by make_values.py. Coefficients come first, then intercepts.\n#pragma once\n\n#include <vector>\n")
 print("namespace reference {\n")
 fits()
 scores()
+diagnostics()
+inference(2)
+inference(3)
 print("\n}  // namespace reference")

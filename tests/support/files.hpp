@@ -20,8 +20,7 @@ inline std::filesystem::path data_file(const std::string& name) {
 using Words = std::vector<std::string>;
 
 /// The words of each line after the first `skipped`; commas, colons and white space divide them.
-inline std::vector<Words> read_words(const std::string& name, std::size_t skipped) {
-  std::string text = xl::detail::read_file(data_file(name));
+inline std::vector<Words> words_of(std::string text, std::size_t skipped) {
   std::ranges::replace_if(
       text, [](char c) { return c == ',' || c == ':'; }, ' ');
   std::istringstream lines(text);
@@ -35,8 +34,7 @@ inline std::vector<Words> read_words(const std::string& name, std::size_t skippe
 
 /// `convert` gives a row's label and then its features.
 template <std::invocable<const Words&> Convert>
-Data read_table(const std::string& name, std::size_t skipped, const Convert& convert) {
-  const std::vector<Words> rows = read_words(name, skipped);
+Data table_of(const std::vector<Words>& rows, const Convert& convert) {
   Data data{Table::from_shape({rows.size(), convert(rows.front()).size() - 1}), Labels::from_shape({rows.size()})};
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::vector<double> values = convert(rows[i]);
@@ -44,6 +42,11 @@ Data read_table(const std::string& name, std::size_t skipped, const Convert& con
     std::copy(values.begin() + 1, values.end(), &data.x(i, 0));
   }
   return data;
+}
+
+template <std::invocable<const Words&> Convert>
+Data read_table(const std::string& name, std::size_t skipped, const Convert& convert) {
+  return table_of(words_of(xl::detail::read_file(data_file(name)), skipped), convert);
 }
 
 }  // namespace test

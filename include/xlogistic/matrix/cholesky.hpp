@@ -45,6 +45,11 @@ class Cholesky {
   void solve(double* x) const {
     solve_triangle(upper_[0], upper_.rows().stride, upper_.size(), Transposed::yes, x);
     for (const std::size_t i : dropped_) x[i] = 0;
+    solve_upper(x);
+  }
+
+  /// Replaces x by U⁻¹x.
+  void solve_upper(double* x) const {
     solve_triangle(upper_[0], upper_.rows().stride, upper_.size(), Transposed::no, x);
   }
 
@@ -53,6 +58,14 @@ class Cholesky {
     for (std::size_t i = 0; i < upper_.size(); ++i) v[i] = i < index ? -upper_[i][index] : 0;
     solve_triangle(upper_[0], upper_.rows().stride, index, Transposed::no, v);
     v[index] = 1;
+  }
+
+  [[nodiscard]] const Symmetric& upper() const { return upper_; }
+
+  [[nodiscard]] double log_determinant() const {
+    double sum = 0;
+    for (std::size_t i = 0; i < upper_.size(); ++i) sum += 2 * std::log(upper_[i][i]);
+    return sum;
   }
 
   [[nodiscard]] bool is_singular() const { return is_singular_; }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
+#include <vector>
 
 #include "xlogistic/core/array.hpp"
 #include "xlogistic/matrix/products.hpp"
@@ -55,5 +57,11 @@ class Triangle {
 };
 
 using Symmetric = Triangle<double>;
+
+/// Adds up the threads' matrices, in a fixed order.
+inline Symmetric total_of(std::vector<Symmetric> parts, Simd simd) {
+  for (std::size_t part = 1; part < parts.size(); ++part) parts[0].add(parts[part], simd);
+  return std::move(parts[0]);
+}
 
 }  // namespace xlogistic::detail

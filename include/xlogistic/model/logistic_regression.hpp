@@ -59,7 +59,7 @@ class LogisticRegression {
     auto [classes, observations] = detail::read_responses(matrix->rows(), detail::read_labels(y), options);
     if (options.class_weights.balanced) detail::balance_classes(observations);
     Objective objective(*matrix, observations, detail::read_penalty(options_, matrix->columns()), options_.intercept);
-    Vector parameters = starting_values(objective, classes, options);
+    Vector parameters = starting_values(*matrix, classes, options);
     FitReport report = detail::run_solver(solver, objective, parameters, options);
     adopt({std::move(classes), matrix->columns(), std::move(parameters)});
     return report;
@@ -138,6 +138,24 @@ class LogisticRegression {
             {classes_.data(), classes_.size()}};
   }
 
+  /// For the library's own use: where a fit with these options would start.
+  [[nodiscard]] Vector starting_values(const detail::Matrix& matrix, const detail::ClassIndex& classes,
+                                       const FitOptions& options) const {
+    const std::size_t outputs = detail::outputs_for(classes.size());
+    Vector parameters;
+    if (options.warm_start && is_fitted()) {
+      fitted_.require_columns(matrix);
+      if (classes.labels() != fitted_.classes.labels())
+        detail::fail("a warm start needs the classes that the model has");
+      parameters = fitted_.parameters;
+    } else {
+      const Start start = options.start.values(matrix.columns(), outputs);
+      parameters = detail::read_parameters(start.coefficients, start.intercepts, matrix.columns(), outputs);
+    }
+    if (!options_.intercept) std::fill(parameters.end() - outputs, parameters.end(), 0.0);
+    return parameters;
+  }
+
  private:
   const LogisticRegression& require_fitted() const {
     if (!is_fitted()) detail::fail("the model is not fitted; call fit() first");
@@ -148,23 +166,6 @@ class LogisticRegression {
   [[nodiscard]] std::unique_ptr<detail::Matrix> borrow(const X& x, const PredictOptions& options) const {
     require_fitted();
     return detail::borrow(x, options.execution);
-  }
-
-  [[nodiscard]] Vector starting_values(const Objective& objective, const detail::ClassIndex& classes,
-                                       const FitOptions& options) const {
-    Vector parameters;
-    if (options.warm_start && is_fitted()) {
-      fitted_.require_columns(objective.matrix());
-      if (classes.labels() != fitted_.classes.labels())
-        detail::fail("a warm start needs the classes that the model has");
-      parameters = fitted_.parameters;
-    } else {
-      const Start start = options.start.values(objective.columns(), objective.outputs());
-      parameters =
-          detail::read_parameters(start.coefficients, start.intercepts, objective.columns(), objective.outputs());
-    }
-    if (!options_.intercept) std::fill(parameters.end() - objective.outputs(), parameters.end(), 0.0);
-    return parameters;
   }
 
   void adopt(detail::Fitted fitted) {

@@ -22,17 +22,27 @@ Status solve(const S& solver, Objective& objective, Vector& parameters, Monitor&
   return monitor.report().objective == overflowed ? Status::diverged : status;
 }
 
+/// Sets the report's status.
+template <ConditionedSolver S>
+void solve_conditioned(const S& solver, Conditioned& objective, Vector& parameters, Monitor& monitor) {
+  const std::vector<std::size_t> separating = settle_separation(objective);
+  monitor.report().status = solver.solve(objective, parameters, monitor);
+  note_separation(separating, monitor.report());
+}
+
+inline void note_held_columns(Conditioning& conditioning, FitReport& report) {
+  report.constant_columns = conditioning.constant_columns();
+  report.aliased_columns = conditioning.objective().aliased_columns();
+}
+
 template <ConditionedSolver S>
 Status solve(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
   Conditioning conditioning(objective);
   conditioning.to_internal(parameters);
-  const std::vector<std::size_t> separating = settle_separation(conditioning.objective());
-  monitor.report().status = solver.solve(conditioning.objective(), parameters, monitor);
-  note_separation(separating, monitor.report());
+  solve_conditioned(solver, conditioning.objective(), parameters, monitor);
   conditioning.to_user(parameters);
   objective.count_passes(conditioning.objective().passes());
-  monitor.report().constant_columns = conditioning.constant_columns();
-  monitor.report().aliased_columns = conditioning.objective().aliased_columns();
+  note_held_columns(conditioning, monitor.report());
   return monitor.report().status;
 }
 

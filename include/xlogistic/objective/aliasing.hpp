@@ -13,25 +13,29 @@ namespace xlogistic::detail {
 /// The most parameters whose full curvature matrix is ever formed: 128 MB, and a second or two to factor.
 inline constexpr std::size_t largest_matrix = 4000;
 
+/// The Gram matrix of (1, columns) over some rows; without an intercept, its first slot stands apart.
+inline Symmetric centred_gram(const Conditioned& objective, Indices rows, const Vector& weights, Indices columns) {
+  const Matrix& matrix = objective.matrix();
+  Vector centres(columns.size());
+  for (std::size_t c = 0; objective.has_intercept() && !matrix.is_sparse() && c < columns.size(); ++c)
+    centres[c] = objective.statistics(columns[c]).mean;
+  std::vector<Symmetric> grams(parts_for(matrix.execution(), rows.size() * columns.size() * (columns.size() / 8 + 2)));
+  run_shares(rows.size(), grams.size(), [&](std::size_t part, Range range) {
+    grams[part] =
+        matrix.gram({rows.subspan(range.begin, range.size()), weights.data() + range.begin, columns, centres.data()});
+  });
+  Symmetric gram = total_of(std::move(grams), matrix.execution().simd);
+  if (!objective.has_intercept()) gram.isolate(0);
+  return gram;
+}
+
 /// Those of `columns` that, on every `step`-th row, are combinations of the intercept and earlier ones.
 inline std::vector<std::size_t> dependent_columns(const Conditioned& objective, Indices columns, std::size_t step) {
-  const Matrix& matrix = objective.matrix();
   std::vector<std::size_t> rows;
-  for (std::size_t i = 0; i < matrix.rows(); i += step) {
+  for (std::size_t i = 0; i < objective.rows(); i += step) {
     if (objective.observations().weight(i) > 0) rows.push_back(i);
   }
-  const Vector ones(rows.size(), 1);
-  Vector centres(columns.size());
-  for (std::size_t c = 0; objective.has_intercept() && !matrix.is_sparse() && c < columns.size(); ++c) {
-    centres[c] = objective.statistics(columns[c]).mean;
-  }
-  std::vector<Symmetric> grams(step == 1 ? matrix.parts(1) : 1);
-  run_shares(rows.size(), grams.size(), [&](std::size_t part, Range range) {
-    grams[part] = matrix.gram({Indices(rows).subspan(range.begin, range.size()), ones.data(), columns, centres.data()});
-  });
-  for (std::size_t part = 1; part < grams.size(); ++part) grams[0].add(grams[part], matrix.execution().simd);
-  if (!objective.has_intercept()) grams[0].isolate(0);
-  const Cholesky factor(std::move(grams[0]), matrix.execution().simd);
+  const Cholesky factor(centred_gram(objective, rows, Vector(rows.size(), 1), columns), objective.execution().simd);
   std::vector<std::size_t> dependent;
   for (const std::size_t slot : factor.dropped()) dependent.push_back(columns[std::max<std::size_t>(slot, 1) - 1]);
   return dependent;

@@ -50,6 +50,22 @@ class Conditioning {
     return constant;
   }
 
+  /// The user's coefficient of a column (or the intercept, as the column after the last) is unit(column) times the sum
+  /// over j of recipe(column)[j] times the objective's coefficient j.
+  [[nodiscard]] double unit(std::size_t column) const {
+    if (column == intercept_column_) return 1 / intercept_value_;
+    return shifted_ && column < columns_ ? scales_[column] : 1;
+  }
+
+  [[nodiscard]] Vector recipe(std::size_t column) const {
+    const bool is_intercept = column == columns_ || column == intercept_column_;
+    Vector weights(columns_ + 1);
+    weights[is_intercept ? columns_ : column] = 1;
+    for (const std::size_t j : objective_->movable_columns())
+      weights[j] -= is_intercept && shifted_ ? shifts_[j] * scales_[j] : 0;
+    return weights;
+  }
+
   void to_internal(Vector& parameters) const {
     double* intercepts = &parameters[columns_ * outputs_];
     for (std::size_t k = 0; k < outputs_; ++k) {

@@ -42,6 +42,8 @@ class Curvature {
 
   [[nodiscard]] Conditioned& objective() const { return objective_; }
 
+  [[nodiscard]] const double* of_class(std::size_t k) const { return probabilities_[k]; }
+
   /// The probability of the class that an output scores.
   [[nodiscard]] const double* probabilities(std::size_t output) const {
     return probabilities_[objective_.outputs() == 1 ? 1 : output];

@@ -63,11 +63,11 @@ class HessianBuilder {
         if (!sample.rows.empty()) add_edge(sample, edges_[e], sums[part]);
       }
     });
-    for (std::size_t part = 1; part < parts; ++part) sums[0].add(sums[part], objective_.execution().simd);
+    Symmetric total = total_of(std::move(sums), objective_.execution().simd);
     for (const Coordinates::Group& group : coordinates_.groups()) {
-      if (!objective_.has_intercept()) sums[0].isolate(group.first);
+      if (!objective_.has_intercept()) total.isolate(group.first);
     }
-    return std::move(sums[0]);
+    return total;
   }
 
  private:

@@ -75,4 +75,17 @@ concept Solver = PlainSolver<S> || ConditionedSolver<S>;
 template <class S>
 concept HandlesL1 = Solver<S> && requires { requires S::handles_l1; };
 
+namespace detail {
+
+/// A fit on the side, which the user does not see.
+template <ConditionedSolver S>
+FitReport solve_quietly(const S& solver, Conditioned& objective, Vector parameters = {}) {
+  if (parameters.empty()) parameters = Vector(objective.size());
+  FitReport report;
+  Monitor silent(report);
+  report.status = solver.solve(objective, parameters, silent);
+  return report;
+}
+
+}  // namespace detail
 }  // namespace xlogistic

@@ -59,14 +59,12 @@ class FixedRateJudge {
   bool find_optimum(Vector parameters) {
     Conditioning conditioning(objective_);
     conditioning.to_internal(parameters);
-    FitReport report;
-    Monitor silent(report);
-    const Status status =
-        Automatic{std::min(1e-6, tolerance_ / 10)}.solve(conditioning.objective(), parameters, silent);
+    const FitReport report =
+        solve_quietly(Automatic{std::min(1e-6, tolerance_ / 10)}, conditioning.objective(), std::move(parameters));
     objective_.count_passes(conditioning.objective().passes());
     monitor_.report().separating_columns = report.separating_columns;
-    optimum_ = status == Status::converged ? report.objective : 0;
-    return status != Status::separated;
+    optimum_ = report.converged() ? report.objective : 0;
+    return report.status != Status::separated;
   }
 
   Objective& objective_;

@@ -20,12 +20,9 @@ inline std::vector<std::size_t> settle_separation(Conditioned& objective) {
   if (suspects.size() == objective.movable_columns().size()) return {};
   ColumnPool pool(objective, suspects);
   pool.objective().penalty().l1 = 0;
-  FitReport report;
-  Monitor silent(report);
-  Vector parameters(pool.objective().size());
-  const Status status = Automatic{}.solve(pool.objective(), parameters, silent);
-  if (status == Status::converged) objective.rule_out_separation();
-  if (status != Status::separated) return {};
+  FitReport report = solve_quietly(Automatic{}, pool.objective());
+  if (report.converged()) objective.rule_out_separation();
+  if (report.status != Status::separated) return {};
   for (std::size_t& column : report.separating_columns) column = suspects[column];
   return report.separating_columns;
 }

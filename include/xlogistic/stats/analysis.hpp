@@ -1,0 +1,216 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/model/folds.hpp"
+#include "xlogistic/stats/diagnostics.hpp"
+#include "xlogistic/stats/sandwich.hpp"
+#include "xlogistic/stats/term_table.hpp"
+
+namespace xlogistic::detail {
+
+/// From checked input to a Summary: the fit, then whatever can honestly be said of it.
+class Analysis {
+ public:
+  Analysis(const Matrix& matrix, const Responses& responses, const ModelOptions& model, const SummaryOptions& options)
+      : responses_(responses),
+        model_(model),
+        options_(options),
+        conditioning_(
+            Objective(matrix, responses.observations, read_penalty(model, matrix.columns()), model.intercept)),
+        objective_(conditioning_.objective()),
+        summary_{.covariance_kind = options.clusters.empty() ? options.covariance : Covariance::clustered,
+                 .level = options.level,
+                 .firth = options.firth,
+                 .base_class = options.base_class.value_or(responses.classes.labels()[0]),
+                 .class_totals = responses.observations.class_totals,
+                 .observations = responses.observations.total},
+        terms_(conditioning_, responses.classes, options.names, model.intercept, summary_) {
+    if (options.firth && is_penalised()) fail("Firth's fit brings its own penalty, so it takes no l1, l2 or bounds");
+    if (const std::size_t size = (objective_.movable_columns().size() + 1) * objective_.outputs();
+        size > largest_matrix && !is_penalised()) {
+      fail("a summary takes at most ", largest_matrix, " parameters, but this model has ", size);
+    }
+    if (summary_.covariance_kind == Covariance::clustered) read_clusters();
+  }
+
+  /// `parameters` are the starting values, in the user's units.
+  Summary run(Vector parameters, const FitOptions& fit) && {
+    conditioning_.to_internal(parameters);
+    Monitor monitor(summary_.report, fit.progress, fit.record_objective);
+    summary_.null_log_likelihood = -summary_.observations * null_loss();
+    if (options_.firth) {
+      parameters = run_firth();
+    } else {
+      solve_conditioned(Automatic{}, objective_, parameters, monitor);
+      after_maximum_likelihood(parameters);
+    }
+    conditioning_.to_user(parameters);
+    summary_.model = {model_, Fitted{responses_.classes, objective_.columns(), std::move(parameters)}};
+    summary_.report.passes = objective_.passes();
+    note_held_columns(conditioning_, summary_.report);
+    write_message(summary_.report);
+    return std::move(summary_);
+  }
+
+ private:
+  [[nodiscard]] bool is_penalised() const {
+    return !std::ranges::all_of(objective_.movable_columns(),
+                                [&](std::size_t j) { return objective_.penalty().is_free(j); });
+  }
+
+  void read_clusters() {
+    clusters_ = rows_by_id("clusters", options_.clusters, objective_.rows());
+    std::erase_if(clusters_, [&](const auto& rows) {
+      return std::ranges::all_of(rows, [&](std::size_t i) { return responses_.observations.weight(i) == 0; });
+    });
+    if (clusters_.size() < 2) fail("a clustered covariance needs at least 2 clusters, but there is 1");
+  }
+
+  [[nodiscard]] double null_loss() const {
+    if (responses_.observations.offsets.empty()) return base_loss(objective_);
+    ColumnPool none(objective_, {});
+    none.objective().penalty() = Penalty(0, 0, 0);
+    return solve_quietly(Newton{}, none.objective()).objective;
+  }
+
+  [[nodiscard]] Vector in_user_units(Vector parameters) const {
+    conditioning_.to_user(parameters);
+    return parameters;
+  }
+
+  Vector run_firth() {
+    const Likelihood likelihood(objective_, true);
+    Vector start(objective_.size());
+    set_base_rates(objective_, start);
+    Likelihood::State best = likelihood.at(std::move(start));
+    FitReport& report = summary_.report;
+    report.solver = "Firth's fit";
+    report.status = likelihood.minimise(best, 1e-18, nullptr, &report.iterations) ? Status::converged : Status::stalled;
+    report.objective = best.point.value;
+    const Likelihood::State plain = Likelihood(objective_, false).at(best.point.parameters);
+    summary_.log_likelihood = -summary_.observations * plain.point.value;
+    if (!report.converged()) {
+      withhold_all(best.point.parameters, "The fit did not converge, so its errors and p-values would mean nothing.");
+    } else {
+      describe(objective_, plain, true);
+      terms_.set_profiles(likelihood, best);
+    }
+    return best.point.parameters;
+  }
+
+  void after_maximum_likelihood(Vector& parameters) {
+    FitReport& report = summary_.report;
+    summary_.log_likelihood =
+        -summary_.observations * (report.objective - objective_.apply_penalty(parameters, nullptr, 1));
+    if (is_penalised()) {
+      withhold_all(parameters,
+                   "A penalty or a bound pulls the estimates on purpose, and l1 also selects them, so ordinary errors "
+                   "and p-values"
+                   " would be wrong. For inference fit with no penalty, or use Firth's fit.");
+    } else if (report.converged()) {
+      const Likelihood likelihood(objective_, false);
+      describe_maximum(likelihood, likelihood.at(parameters), true);
+    } else if (report.status != Status::separated || !describe_limit(parameters)) {
+      withhold_all(parameters, "The fit did not converge, so its errors and p-values would mean nothing.");
+    }
+  }
+
+  /// The solver's verdict is checked exactly here. Returns false if the limit could not be found.
+  bool describe_limit(Vector& parameters) {
+    const LimitFit limit(objective_);
+    if (!limit.has_converged()) return false;
+    terms_.mark_infinite(limit);
+    describe_maximum(limit.likelihood(), limit.best(), !limit.is_separated());
+    FitReport& report = summary_.report;
+    if (!limit.is_separated()) {
+      parameters = limit.best().point.parameters;
+      centre_across_outputs(parameters, objective_.outputs());
+      report.status = Status::converged;
+      report.objective = limit.best().point.value;
+      return true;
+    }
+    std::vector<std::size_t>& columns = report.separating_columns;
+    columns.clear();
+    for (const Term& term : summary_.terms) {
+      if (term.column && !term.estimate && term.kind != Estimate::aliased && term.kind != Estimate::constant)
+        columns.push_back(*term.column);
+    }
+    std::sort(columns.begin(), columns.end());
+    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+    summary_.message =
+        "The data are separated: some coefficients have no finite estimate, and so no error or p-value. The others are"
+        " estimated from the rows that overlap. Firth's fit gives finite estimates for two classes.";
+    return true;
+  }
+
+  void withhold_all(const Vector& parameters, std::string reason) {
+    terms_.set_estimates(in_user_units(parameters));
+    summary_.message = std::move(reason);
+  }
+
+  void describe_maximum(const Likelihood& likelihood, const Likelihood::State& best, bool is_finite) {
+    summary_.is_maximum_likelihood = true;
+    summary_.log_likelihood = -summary_.observations * best.point.value;
+    const std::size_t intercepts = objective_.has_intercept() ? responses_.classes.size() - 1 : 0;
+    if (summary_.covariance_kind == Covariance::classical && summary_.parameters > intercepts) {
+      summary_.against_null =
+          likelihood_ratio(summary_.log_likelihood - summary_.null_log_likelihood, summary_.parameters - intercepts);
+    }
+    if (is_finite && best.curvature.is_singular()) {
+      withhold_all(best.point.parameters,
+                   "Some columns are too nearly collinear for their errors to survive rounding. Drop one of them.");
+      return;
+    }
+    describe(likelihood.objective(), best, is_finite);
+    if (options_.profile) terms_.set_profiles(likelihood, best);
+  }
+
+  /// What needs every coefficient is left out unless `is_finite`.
+  void describe(Conditioned& objective, const Likelihood::State& best, bool is_finite) {
+    const Directions classical = best.curvature.inverse(1 / std::sqrt(summary_.observations));
+    const Directions chosen =
+        summary_.covariance_kind == Covariance::classical ? classical : robust_covariance(objective, best);
+    Directions covariance = chosen;
+    for (Vector& direction : covariance) conditioning_.to_user(direction);
+    const Vector parameters = in_user_units(best.point.parameters);
+    terms_.set_estimates(parameters);
+    terms_.set_errors(covariance);
+    if (!is_finite) return;
+    if (options_.marginal_effects) terms_.set_marginal_effects({objective, best.point, chosen}, parameters, covariance);
+    if (options_.diagnostics) summary_.variance_inflation = variance_inflation(objective, best.point);
+    if (options_.diagnostics && objective.outputs() == 1) add_influence(objective, best.point, classical, summary_);
+    summary_.covariance_root = std::move(covariance);
+  }
+
+  [[nodiscard]] Directions robust_covariance(Conditioned& objective, const Likelihood::State& best) const {
+    const Sandwich sandwich(objective, best);
+    if (summary_.covariance_kind == Covariance::clustered) {
+      const auto count = static_cast<double>(clusters_.size());
+      return sandwich.by_clusters(clusters_, count / (count - 1));
+    }
+    if (summary_.covariance_kind == Covariance::hc0) return sandwich.by_rows(1);
+    const double spare = summary_.observations - static_cast<double>(summary_.parameters);
+    if (spare <= 0)
+      fail("HC1 needs more observations than parameters, but there are ", summary_.observations, " and ",
+           summary_.parameters);
+    return sandwich.by_rows(summary_.observations / spare);
+  }
+
+  const Responses& responses_;
+  const ModelOptions& model_;
+  const SummaryOptions& options_;
+  Conditioning conditioning_;
+  Conditioned& objective_;
+  Summary summary_;
+  TermTable terms_;
+  std::vector<std::vector<std::size_t>> clusters_;
+};
+
+}  // namespace xlogistic::detail

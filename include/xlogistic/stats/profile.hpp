@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "xlogistic/stats/likelihood.hpp"
+
+namespace xlogistic::detail {
+
+/// The likelihood as a function of one contrast of the parameters, with all else at its best.
+class Profile {
+ public:
+  Profile(const Likelihood& likelihood, const Likelihood::State& best, Vector contrast)
+      : likelihood_(likelihood), best_(best), contrast_(std::move(contrast)), estimate_(along(best.point.parameters)) {}
+
+  /// Twice the log-likelihood that holding the contrast at `value` loses.
+  [[nodiscard]] std::optional<double> deviance_at(double value) const {
+    Likelihood::State state = best_;
+    if (!move(state, value)) return {};
+    return deviance(state);
+  }
+
+  /// Where the signed root of the deviance equals z.
+  [[nodiscard]] std::optional<double> limit(double z) const {
+    Likelihood::State state = best_;
+    const double sign = z < 0 ? -1 : 1;
+    // Distances from the estimate. The root of the deviance is nearly linear in them, so Newton's method is quick.
+    double inside = 0;
+    double outside = unbounded;
+    double distance = std::abs(z) * std::sqrt(along(best_.curvature.solve(contrast_)) / total());
+    for (int iteration = 0; iteration < 100; ++iteration) {
+      Likelihood::State next = state;
+      if (!move(next, estimate_ + sign * distance)) {
+        distance = (inside + distance) / 2;
+        continue;
+      }
+      state = std::move(next);
+      const double root = std::sqrt(deviance(state));
+      (root < std::abs(z) ? inside : outside) = distance;
+      const Vector toward = state.curvature.solve(contrast_);
+      const double slope = sign * total() * dot(execution(), state.point.gradient, toward) / along(toward);
+      const double newton = distance + (std::abs(z) - root) * root / std::max(slope, 1e-300);
+      if (std::abs(root - std::abs(z)) < 1e-5) return estimate_ + sign * newton;
+      distance = newton > inside && newton < outside ? std::min(newton, 4 * distance)
+                                                     : std::min((inside + outside) / 2, 4 * distance);
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] const Execution& execution() const { return likelihood_.objective().execution(); }
+  [[nodiscard]] double total() const { return likelihood_.objective().total_weight(); }
+  [[nodiscard]] double along(const Vector& v) const { return dot(execution(), contrast_, v); }
+
+  [[nodiscard]] double deviance(const Likelihood::State& state) const {
+    return std::max(2 * total() * (state.point.value - best_.point.value), 0.0);
+  }
+
+  /// To the best point where the contrast is `value`.
+  bool move(Likelihood::State& state, double value) const {
+    const Vector toward = state.curvature.solve(contrast_);
+    if (!(along(toward) > 0)) return false;
+    Vector parameters;
+    likelihood_.objective().take_step(state.point.parameters, (value - along(state.point.parameters)) / along(toward),
+                                      toward, parameters);
+    state = likelihood_.at(std::move(parameters));
+    return likelihood_.minimise(state, 1e-10, &contrast_);
+  }
+
+  const Likelihood& likelihood_;
+  const Likelihood::State& best_;
+  Vector contrast_;
+  double estimate_;
+};
+
+}  // namespace xlogistic::detail

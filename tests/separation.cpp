@@ -1,0 +1,118 @@
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "support/simplex.hpp"
+#include "support/terms.hpp"
+
+namespace {
+
+using namespace test;
+using xl::Estimate;
+
+TEST_CASE("table Q has an infinite slope and a finite intercept, under every covariance") {
+  const Data q = table_q();
+  for (const xl::SummaryOptions& options : {xl::SummaryOptions{.profile = true},
+                                            {.covariance = xl::Covariance::hc0},
+                                            {.covariance = xl::Covariance::hc1},
+                                            {.clusters = {0, 1, 2, 3, 0, 1, 2, 3}}}) {
+    const xl::Summary summary = xl::summarize(q.x, q.y, options);
+    CHECK(summary.report.status == xl::Status::separated);
+    CHECK(summary.terms[1].kind == Estimate::plus_infinity);
+    CHECK(distance(estimates(summary), {-ln3, withheld}) < 1e-9);
+    CHECK(errors(summary)[0] > 1);
+    CHECK(errors(summary)[1] == withheld);
+    CHECK(p_values(summary)[1] == withheld);
+    CHECK_FALSE(summary.terms[1].interval());
+    CHECK(summary.log_likelihood == near(std::log(0.25) + 3 * std::log(0.75), 1e-12));
+    CHECK_REFUSED("separated", xl::probability_intervals(summary, q.x));
+  }
+}
+
+TEST_CASE("Firth's fit to table Q adds a half to each cell") {
+  const xl::Summary summary = xl::summarize(table_q().x, table_q().y, {.firth = true});
+  CHECK(summary.report.converged());
+  CHECK(distance(estimates(summary), {std::log(3.0 / 7), std::log(21.0)}) < 1e-8);
+  CHECK(summary.model.predict_proba(table_q().x)(7, 1) == near(0.9, 1e-8));
+  // With the slope at 0, the penalised likelihood is that of 6 events in 10.
+  const double deviance = 2 * (1.5 * std::log(0.3) + 3.5 * std::log(0.7) + 4.5 * std::log(0.9) + 0.5 * std::log(0.1) -
+                               6 * std::log(0.6) - 4 * std::log(0.4));
+  CHECK(p_values(summary)[1] == near(std::erfc(std::sqrt(deviance / 2)), 1e-7));
+}
+
+TEST_CASE("a strong but finite effect raises no alarm") {
+  // One row on the wrong side in a million.
+  const xl::Summary rare =
+      xl::summarize(Table{{0}, {0}, {1}, {1}}, std::vector{1, 0, 1, 0}, {}, {.weights = {1, 1e6, 1e6, 1}});
+  CHECK(rare.report.converged());
+  CHECK(estimates(rare)[1] == near(std::log(1e12), 1e-9));
+  // Two rows overlap by a hair, and the others have scores in the hundreds.
+  Data data{Table::from_shape({200, 1}), Labels::from_shape({200})};
+  for (std::size_t i = 0; i < 200; ++i) {
+    data.x(i, 0) = static_cast<double>(i) - 99.5;
+    data.y(i) = i >= 100 ? 1 : 0;
+  }
+  data.x(99, 0) = 1e-4;
+  data.x(100, 0) = -1e-4;
+  const xl::Summary steep = xl::summarize(data.x, data.y);
+  CHECK(steep.report.converged());
+  CHECK(estimates(steep)[1] > 5);
+  CHECK(p_values(steep)[1] > 0.5);
+}
+
+/// A few rows of small whole numbers, so that ties and separation are common.
+Data small_table(Random& random, std::size_t classes) {
+  const std::size_t columns = 1 + random.below(classes == 2 ? 4 : 2);
+  Data data = draw({.rows = 4 + random.below(6 * columns * classes),
+                    .columns = columns,
+                    .classes = classes,
+                    .seed = random.bits(),
+                    .signal = 3 * random.uniform()});
+  const double fineness = 0.6 + 1.5 * random.uniform();
+  for (double& value : data.x) value = std::round(value * fineness);
+  return data;
+}
+
+TEST_CASE("the detector agrees with linear programming on small random tables") {
+  Random random(7);
+  std::vector<int> seen(4);
+  for (int table = 0; table < 1500; ++table) {
+    CAPTURE(table);
+    const std::size_t classes = table % 3 == 2 ? 3 : 2;
+    const Data data = small_table(random, classes);
+    const xl::Summary summary = table % 2 == 0 ? xl::summarize(data.x, data.y) : xl::summarize(to_csr(data.x), data.y);
+    if (summary.parameters < summary.terms.size()) continue;
+    bool is_separated = false;
+    for (std::size_t t = 0; t < summary.terms.size(); ++t) {
+      const bool rises = can_escape(data, classes, t, 1);
+      const bool falls = can_escape(data, classes, t, -1);
+      constexpr Estimate kinds[] = {Estimate::finite, Estimate::plus_infinity, Estimate::minus_infinity,
+                                    Estimate::undetermined};
+      const std::size_t kind = (rises ? 1U : 0U) + (falls ? 2U : 0U);
+      CHECK(summary.terms[t].kind == kinds[kind]);
+      CHECK(summary.terms[t].std_error.has_value() == (kind == 0));
+      ++seen[kind];
+      is_separated = is_separated || kind != 0;
+    }
+    CHECK(Model().fit(data.x, data.y).status == (is_separated ? xl::Status::separated : xl::Status::converged));
+  }
+  CHECK(std::ranges::min(seen) > 100);
+}
+
+TEST_CASE("rare levels in a large table are infinite, and the rest is as without their rows") {
+  const Data plain = draw({.rows = 30'000, .columns = 20});
+  Data data = plain;
+  for (std::size_t i = 0; i < 6; ++i) data.y(i) = i < 3 ? 0 : 1;
+  data.x = with_column(with_column(data.x, [](std::size_t i) { return i < 3 ? 1.0 : 0.0; }),
+                       [](std::size_t i) { return i >= 3 && i < 6 ? 1.0 : 0.0; });
+  const xl::Summary summary = xl::summarize(data.x, data.y);
+  CHECK(summary.term("x20").kind == Estimate::minus_infinity);
+  CHECK(summary.term("x21").kind == Estimate::plus_infinity);
+  CHECK(summary.report.separating_columns == std::vector<std::size_t>{20, 21});
+  std::vector<double> weights(30'000, 1);
+  std::fill_n(weights.begin(), 6, 0.0);
+  const std::vector<double> found = errors(summary);
+  CHECK(distance(std::span(found).first(21), errors(xl::summarize(plain.x, plain.y, {}, {.weights = weights}))) < 1e-9);
+}
+
+}  // namespace
