@@ -9,7 +9,7 @@ set_target_properties(example_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATC
 target_include_directories(example_support PUBLIC .)
 target_link_libraries(example_support PUBLIC xlogistic::xlogistic PRIVATE FastFloat::fast_float ZLIB::ZLIB)
 
-foreach(example IN ITEMS mnist test_set select_genes)
+foreach(example IN ITEMS mnist test_set select_genes admissions)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE example_support CLI11::CLI11)
 endforeach()

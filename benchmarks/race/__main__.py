@@ -9,6 +9,7 @@ from functools import partial
 from race import report
 from race.costs import COSTS
 from race.fits import FitResult, Mode, race_fit
+from race.inference import standard_errors
 from race.jobs import BASELINES, JOBS
 from race.measurement import Measurement
 from race.process import EntrantError
@@ -17,14 +18,15 @@ from race.workloads import GROUPS, MAIN
 
 WORKLOADS = {workload.name: workload for group in GROUPS.values() for workload in group}
 JOBS_BY_NAME = {job.name: job for job in JOBS}
-NAMES = [*WORKLOADS, *JOBS_BY_NAME, *COSTS]
+OTHERS = {"standard-errors": standard_errors} | COSTS
+NAMES = [*WORKLOADS, *JOBS_BY_NAME, *OTHERS]
 NAMED_GROUPS = {
     **{name: [workload.name for workload in group] for name, group in GROUPS.items()},
     **{kind: [job.name for job in JOBS if job.kind == kind] for kind in BASELINES},
     "costs": list(COSTS),
     "main": [workload.name for workload in MAIN],
     "fits": list(WORKLOADS),
-    "jobs": [*JOBS_BY_NAME, *COSTS],
+    "jobs": [*JOBS_BY_NAME, *OTHERS],
 }
 
 
@@ -55,7 +57,7 @@ def main() -> int:
     arguments = parse_arguments()
     only_ours = arguments.mode is Mode.ONLY_OURS
     chosen = [name for word in arguments.names or NAMES for name in NAMED_GROUPS.get(word, [word])]
-    measure: dict[str, Callable[[], list[Measurement]]] = COSTS | {
+    measure: dict[str, Callable[[], list[Measurement]]] = OTHERS | {
         job.name: partial(job.measure, only_ours) for job in JOBS
     }
     results: list[FitResult] = []

@@ -20,6 +20,9 @@ xlogistic_add_test(NAME examples.custom_solver COMMAND $<TARGET_FILE:custom_solv
   PRINTS "converged" "Intercept: -1.09861" "Slope: 2.19722")
 xlogistic_add_test(NAME examples.select_genes NEEDS tables COMMAND $<TARGET_FILE:select_genes>
   PRINTS "72 samples, 7129 genes" "AML against ALL" "M23197_at" "Out-of-fold AUC: (0.9|1.0)")
+# The odds ratios of R's glm.
+xlogistic_add_test(NAME examples.admissions NEEDS tables COMMAND $<TARGET_FILE:admissions>
+  PRINTS "gpa +2.2345" "rank=4 +0.21193" "AIC 470.517")
 
 # A file that the user names is never replaced by a stand-in.
 xlogistic_add_test(NAME examples.mnist.missing_folder FAILS

@@ -1,6 +1,6 @@
 """Prints values.hpp: what scikit-learn, statsmodels and glmnet make of the tests' seeded data.
 
-Run it with the peers that `./run bench` installs and statsmodels, then clang-format the result:
+Run it with the peers that `./run bench` installs, then clang-format the result:
     PATH=build/peers/bin:$PATH python tests/reference/make_values.py > tests/reference/values.hpp
 """
 
