@@ -70,6 +70,8 @@ TEST_CASE("bad options") {
   CHECK_REFUSED("all weights are 0", model.fit(a.x, a.y, {.weights = std::vector<double>(8)}));
   CHECK_REFUSED("label 3", model.fit(a.x, a.y, {.class_weights = {.by_label = {{3, 1.0}}}}));
   CHECK_REFUSED("offsets", model.fit(a.x, a.y, {.offsets = {1, 2}}));
+  CHECK_REFUSED("outputs × features", Model::from_coefficients(Table({2, 3}, 1.0), {}, std::vector{0, 1, 2}));
+  CHECK_REFUSED("rows × outputs", model.fit(a.x, std::vector{0, 1, 2, 0, 1, 2, 0, 1}, {.offsets = Table({3, 8}, 1.0)}));
   CHECK_REFUSED("coefficients", model.fit(a.x, a.y, {.start = {.coefficients = {1, 2}}}));
   CHECK_REFUSED("learning_rate", model.fit(a.x, a.y, xl::SgdAscent{.learning_rate = 0}));
   CHECK_REFUSED("decay", model.fit(a.x, a.y, xl::SgdAscent{.decay = -1}));

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "support/oracle.hpp"
@@ -184,6 +185,17 @@ TEST_CASE("separation by a combination of columns, for two and three classes") {
   }
 }
 
+TEST_CASE("separation is found behind bounds, offsets and off-centre columns") {
+  const Data bounded{{{0, 0}, {0, 2}, {3, 3}, {2, 3}}, {0, 0, 1, 1}};
+  const double none = std::numeric_limits<double>::infinity();
+  CHECK(Model({.upper_bounds = {none, 0.5}}).fit(bounded.x, bounded.y).status == xl::Status::separated);
+  const xl::FitOptions shifted{.offsets = {2, -7, 3, -3, -5, -1, 6, 8, -6}};
+  CHECK(Model().fit(Table{{3, 3}, {1, 0}, {1, 3}}, std::vector{0, 1, 2}, shifted).status == xl::Status::separated);
+  const Data q = table_q();
+  const Table years = with_column(Table(q.x + 2020), [&](std::size_t i) { return 2021 - q.x(i, 0); });
+  CHECK(Model({.intercept = false}).fit(years, q.y).status == xl::Status::separated);
+}
+
 TEST_CASE("a far outlier is neither separation nor an excuse to stop") {
   for (const double far : {1e3, 1e6, 1e9}) {
     CAPTURE(far);
@@ -212,6 +224,7 @@ TEST_CASE("predictions are right at any score") {
   CHECK(binary.log_loss(Table{{100.0}}, std::vector{0}) == 4000);
   CHECK(distance(binary.predict_proba(Table{{1e308}, {-1e308}}), {0, 1, 1, 0}) == 0);
   CHECK(binary.predict(one, 1.0)(0) == 0);
+  CHECK(binary.predict(Table{{-1.0}}, {})(0) == 0);
   CHECK(binary.predict(Table{{0.0}})(0) == 1);
   CHECK(distance(binary.predict(Table{{0.02}, {0.03}}, 0.7), {0, 1}) == 0);  // 0.690 and 0.769
 }

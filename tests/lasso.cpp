@@ -153,6 +153,21 @@ TEST_CASE("a path starts where everything is just zero, and every point is optim
   }
 }
 
+TEST_CASE("paths stay optimal on nearly collinear and on heavy-tailed columns") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    const bool is_collinear = seed % 4 != 0;
+    Data data = draw({.rows = 300,
+                      .columns = 5,
+                      .seed = seed,
+                      .correlation = is_collinear ? 0.998 : 0,
+                      .signal = is_collinear ? 0.0 : 2});
+    if (!is_collinear) data.x = xt::exp(2 * data.x);
+    for (std::size_t j = 0; j < 5; ++j) transform_column(data.x, j, std::pow(10, uniforms(5, -1, 1, seed)[j]), 0);
+    check_path(data, xl::fit_path(data.x, data.y, {.count = is_collinear ? 100U : 12U}));
+  }
+}
+
 TEST_CASE("a ridge path, and given strengths in any order") {
   const Data data = draw({.rows = 200, .columns = 100});
   check_path(data, xl::fit_path(data.x, data.y, {.l1_ratio = 0, .count = 10}));

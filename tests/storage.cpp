@@ -97,7 +97,7 @@ TEST_CASE("every storage keeps the matrix contract") {
     const xt::xarray<float> floats = xt::cast<float>(x);
     const xt::xtensor<std::uint8_t, 2> bytes = xt::cast<std::uint8_t>(x * 4);
     // The view's neighbours are NaN, and must not leak in.
-    Table framed({2 * rows, columns + 2}, std::nan(""));
+    Table framed({std::size_t{2} * rows, columns + 2}, std::nan(""));
     auto view = xt::view(framed, xt::range(1, 2 * rows, 2), xt::range(1, columns + 1));
     view = x;
     const auto sparse = to_csr(x);
@@ -131,6 +131,8 @@ TEST_CASE("adaptors and reversed views are read where they lie") {
   const auto matrix = detail::borrow(adapted, {});
   buffer[0] = 99;
   matrix->read_row(0, [](std::size_t j, double value) { CHECK((value == 99) == (j == 0)); });
+  const auto held = xl::scaled(xt::view(data.x, xt::all(), xt::all()), 0.5);
+  CHECK(distance(model.predict_proba(held), model.predict_proba(data.x / 2)) < 1e-15);
   const auto reversed = xt::view(data.x, xt::range(xt::placeholders::_, xt::placeholders::_, -1), xt::all());
   CHECK(distance(model.predict_proba(reversed), model.predict_proba(Table(reversed))) < 1e-15);
 }

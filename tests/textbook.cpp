@@ -45,7 +45,7 @@ Table literal_sgd(const Data& data, std::size_t outputs, const xl::ModelOptions&
       total += odds[k] = std::exp(score);
     }
     for (std::size_t k = 0; k < outputs; ++k) {
-      const double target = static_cast<std::size_t>(data.y(i)) == (outputs == 1 ? 1 : k) ? 1 : 0;
+      const auto target = static_cast<double>(static_cast<std::size_t>(data.y(i)) == (outputs == 1 ? 1 : k));
       for (std::size_t j = 0; j <= data.columns(); ++j) {
         if (j < data.columns()) w(k, j) *= std::pow(1 - rate * options.l2 * options.penalty_factors[j], fit.weights[i]);
         w(k, j) += rate * fit.weights[i] * (target - odds[k] / total) * x(i, j);

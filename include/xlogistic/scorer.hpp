@@ -29,6 +29,9 @@ struct SparseRow {
   std::span<const Index> indices;
 };
 
+template <std::floating_point Scalar, std::integral Index>
+SparseRow(std::span<const Scalar>, std::span<const Index>) -> SparseRow<Scalar, Index>;
+
 /// An immutable model. Scoring allocates nothing, and any number of threads may share one Scorer.
 /// A row is a span of all features or a SparseRow. Bad rows throw Error.
 template <std::floating_point Scalar = double>

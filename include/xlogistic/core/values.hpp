@@ -44,6 +44,9 @@ class Values {
     requires(!std::same_as<T, Values>)
   Values(const T& numbers) : values_(static_cast<std::size_t>(std::size(numbers))) {
     detail::for_each_number(numbers, [this](std::size_t i, auto value) { values_[i] = static_cast<double>(value); });
+    if constexpr (Expression<T>) {
+      if (numbers.dimension() == 2) width_ = static_cast<std::size_t>(*std::next(numbers.shape().begin()));
+    }
   }
 
   [[nodiscard]] std::size_t size() const { return values_.size(); }
@@ -52,8 +55,18 @@ class Values {
   [[nodiscard]] auto begin() const { return values_.begin(); }
   [[nodiscard]] auto end() const { return values_.end(); }
 
+  /// Throws if these came from a table of another shape, such as the transpose. A table of one row or column is a list.
+  void require_width(const char* name, std::size_t width, const char* layout) const {
+    const bool is_list = width == 1 || width == size();
+    if (width_ == 0 || width_ == width || (is_list && (width_ == 1 || width_ == size()))) return;
+    detail::fail(name, " must be ", layout, ", with ", width, " columns, but the table is ", size() / width_, " × ",
+                 width_);
+  }
+
  private:
   std::vector<double> values_;
+  /// 0 unless they came from a table.
+  std::size_t width_ = 0;
 };
 
 }  // namespace xlogistic

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include "xlogistic/core/xtensor.hpp"
 #include "xlogistic/matrix/dense.hpp"
@@ -14,15 +15,18 @@
 namespace xlogistic {
 
 /// X times a factor, with X left as it is: image bytes stay bytes.
-template <Expression E>
+/// `Held` is a reference to a named expression, or a temporary one itself.
+template <class Held>
+  requires Expression<std::remove_cvref_t<Held>>
 struct Scaled {
-  const E& values;
+  Held values;
   double factor;
 };
 
-template <Expression E>
-Scaled<E> scaled(const E& values, double factor) {
-  return {values, factor};
+template <class E>
+  requires Expression<std::remove_cvref_t<E>>
+Scaled<E> scaled(E&& values, double factor) {
+  return {std::forward<E>(values), factor};
 }
 
 namespace detail {
@@ -30,8 +34,8 @@ namespace detail {
 template <class E>
 concept Strided = Expression<E> && xt::has_data_interface<E>::value && xt::has_strides<E>::value;
 
-template <Expression E>
-std::unique_ptr<Matrix> borrow(const Scaled<E>& scaled, Execution execution) {
+template <class Held, Expression E = std::remove_cvref_t<Held>>
+std::unique_ptr<Matrix> borrow(const Scaled<Held>& scaled, Execution execution) {
   using Element = std::remove_cv_t<typename E::value_type>;
   const E& x = scaled.values;
   if (x.dimension() != 2) fail("X must have 2 dimensions (rows × columns), but has ", x.dimension());
@@ -57,7 +61,7 @@ std::unique_ptr<Matrix> borrow(const Scaled<E>& scaled, Execution execution) {
 
 template <Expression E>
 std::unique_ptr<Matrix> borrow(const E& x, Execution execution) {
-  return borrow(Scaled<E>{x, 1}, execution);
+  return borrow(Scaled<const E&>{x, 1}, execution);
 }
 
 template <Number Value, std::integral Index>

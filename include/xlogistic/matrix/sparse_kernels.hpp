@@ -36,6 +36,7 @@ struct StoredValues {
     return sums[0] + sums[1] + (sums[2] + sums[3]);
   }
 
+  // NOLINTNEXTLINE(readability-non-const-parameter): the check misses writes whose index depends on a template.
   XLOGISTIC_KERNEL void add_to(double factor, double* w) const {
     std::size_t p = 0;
     for (; p + 4 <= count; p += 4) {

@@ -57,6 +57,7 @@ inline Predictions read_predictions(const Labels& labels, const Values& values, 
   if (values.size() != rows && values.size() != rows * classes.size()) {
     fail("y has ", rows, " rows and ", classes.size(), " classes, but there are ", values.size(), " predictions");
   }
+  values.require_width("predictions", result.width, "rows × classes");
   for (std::size_t p = 0; p < values.size(); ++p) {
     if (!is_finite(values[p])) fail("predictions must be finite, but row ", p / result.width, " has ", values[p]);
     result.values[p] = values[p];

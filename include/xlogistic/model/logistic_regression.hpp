@@ -103,8 +103,9 @@ class LogisticRegression {
   }
 
   /// For two classes: the larger label where its probability is at least `threshold`.
-  template <Features X>
-  [[nodiscard]] LabelList predict(const X& x, double threshold, const PredictOptions& options = {}) const {
+  template <Features X, Number Threshold>  // not double, to which {} would convert as 0
+  [[nodiscard]] LabelList predict(const X& x, Threshold given, const PredictOptions& options = {}) const {
+    const auto threshold = static_cast<double>(given);
     if (classes().size() != 2) detail::fail("a threshold needs two classes, but the model has ", classes().size());
     if (detail::is_nan(threshold) || threshold < 0 || threshold > 1)
       detail::fail("threshold must be from 0 to 1, but is ", threshold);

@@ -17,6 +17,7 @@ inline RowTable read_offsets(const Values& given, std::size_t rows, std::size_t 
   if (given.empty()) return {};
   if (given.size() != rows * outputs)
     fail("offsets must have ", rows, " × ", outputs, " values (rows × outputs), but has ", given.size());
+  given.require_width("offsets", outputs, "rows × outputs");
   RowTable offsets(outputs, rows);
   for (std::size_t p = 0; p < given.size(); ++p) {
     if (!is_finite(given[p])) fail("offsets must be finite, but row ", p / outputs, " has ", given[p]);
@@ -126,6 +127,7 @@ inline Vector read_parameters(const Values& coefficients, const Values& intercep
   }
   if (!intercepts.empty() && intercepts.size() != outputs)
     fail("there must be ", outputs, " intercepts, but there are ", intercepts.size());
+  coefficients.require_width("the coefficients", columns, "outputs × features");
   Vector parameters((columns + 1) * outputs);
   for (std::size_t p = 0; p < coefficients.size(); ++p) {
     if (!is_finite(coefficients[p]))

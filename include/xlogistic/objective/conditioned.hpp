@@ -62,6 +62,9 @@ class Conditioned : public Objective {
   /// Whether some coefficient can grow at no cost, so that an optimum may not exist.
   [[nodiscard]] bool can_separate() const { return can_separate_; }
   void rule_out_separation() { can_separate_ = false; }
+  /// Whether it is already known that none does.
+  [[nodiscard]] bool is_separated() const { return is_separated_; }
+  void confirm_separation() { is_separated_ = true; }
 
   /// Whether some column has values far outside its usual spread: outliers, or a rare level.
   [[nodiscard]] bool has_heavy_tails() const { return has_heavy_tails_; }
@@ -88,6 +91,7 @@ class Conditioned : public Objective {
   std::vector<std::size_t> aliased_;
   Vector row_sizes_;
   bool can_separate_ = false;
+  bool is_separated_ = false;
   bool has_heavy_tails_ = false;
 };
 

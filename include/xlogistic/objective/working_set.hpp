@@ -17,6 +17,19 @@ inline double pull(const Penalty& penalty, std::size_t column, double slope) {
   return std::max(penalty.upper[column] > 0 ? -slope : 0, penalty.lower[column] < 0 ? slope : 0);
 }
 
+/// The l1 that would keep every penalised coefficient at 0, if they all are.
+inline double largest_pull(const Conditioned& objective, const Point& point) {
+  const Penalty& penalty = objective.penalty();
+  double largest = 0;
+  for (const std::size_t j : objective.movable_columns()) {
+    const double weight = penalty.factors[j] * penalty.units[j];
+    for (std::size_t k = 0; weight > 0 && k < objective.outputs(); ++k) {
+      largest = std::max(largest, pull(penalty, j, point.gradient[j * objective.outputs() + k]) / weight);
+    }
+  }
+  return largest;
+}
+
 /// About what the objective would gain from a coefficient at 0 whose pull beats the L1 term by `excess`.
 inline double gain_from(const Conditioned& objective, std::size_t column, double excess, double value) {
   // A row's curvature is never above its loss, and seldom far below.

@@ -33,17 +33,20 @@ class GramDescent {
   }
 
   /// The BFGS update, by which a sampled or stale matrix learns from a step and the change of slopes that it caused.
-  void learn(const Vector& step, const Vector& change) {
+  /// Returns false if the step met far less curvature than the matrix has: its estimates of the gap are then too low.
+  bool learn(const Vector& step, const Vector& change) {
     const std::size_t size = hessian_.size();
     Vector expected(size);
     add_times(step, expected);
     const double modelled = dot(simd_, step.data(), expected.data(), size);
     const double seen = dot(simd_, step.data(), change.data(), size);
-    if (!(seen > 1e-3 * modelled && modelled > 1e-16)) return;
+    if (modelled <= 1e-16) return true;
+    if (seen < 0.6 * modelled) return false;
     for (std::size_t slot = 0; slot < size; ++slot) {
       add_scaled(simd_, hessian_[slot], -expected[slot] / modelled, expected.data(), size, hessian_[slot]);
       add_scaled(simd_, hessian_[slot], change[slot] / seen, change.data(), size, hessian_[slot]);
     }
+    return true;
   }
 
   /// Minimises the model until at most `share` of its fall is left. `value` is the objective.
@@ -52,7 +55,8 @@ class GramDescent {
     SweepFalls falls;
     double spent = 0;
     double settled = 0;
-    for (std::size_t jumps = 0; jumps < 100;) {
+    // Far from the optimum the model is soon replaced, so it is not worth many exact solves.
+    for (std::size_t jumps = 0; jumps < (falls.total() > 1e-2 * value ? 5U : 30U);) {
       falls.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
       const auto interior = static_cast<double>(std::ranges::count_if(model.unknowns, &Unknown::is_interior));
       const double price = Costs::factoring(interior);

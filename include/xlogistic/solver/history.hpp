@@ -44,8 +44,9 @@ class History {
     const std::size_t slot = store(from, to);
     change_.reuse(size_);
     for (std::size_t p = 0, at = slot * stride_; p < size_; ++p, ++at) {
-      steps_[at] *= is_free[p];
-      change_[p] = changes_[at] *= is_free[p];
+      const auto kept = static_cast<float>(is_free[p]);
+      steps_[at] *= kept;
+      change_[p] = changes_[at] *= kept;
     }
     const Coefficients along = dots(steps_, change_);
     for (std::size_t i = 0; i < held(); ++i) curvature(i, slot) = along[i];

@@ -47,9 +47,10 @@ struct LineSearch {
     objective.evaluate(to);
   }
 
-  /// Armijo's test, with room for rounding in the objective.
+  /// Armijo's test, with room for rounding in the objective, which also cannot fall below 0 however steep it starts.
   static bool improves(const Line::Sample& start, const Line::Sample& sample) {
-    return sample.value <= start.value + 1e-4 * std::min(sample.step, 1.0) * start.slope + 1e-13 * start.value;
+    return sample.value <= start.value + std::max(1e-4 * std::min(sample.step, 1.0) * start.slope, -0.1 * start.value) +
+                               1e-13 * start.value;
   }
 
   [[nodiscard]] double minimise(const Line& line, const Line::Sample& start, const Line::Sample& full) const {

@@ -49,15 +49,8 @@ class PathFollower {
       Monitor silent(report);
       ProximalNewton{.tolerance = 1e-14}.improve(objective_, point_, silent);
     }
-    const Penalty& penalty = objective_.penalty();
-    double largest = 0;
-    for (const std::size_t j : objective_.movable_columns()) {
-      const double weight = penalty.factors[j] * penalty.units[j];
-      for (std::size_t k = 0; weight > 0 && k < objective_.outputs(); ++k) {
-        largest = std::max(largest, pull(penalty, j, point_.gradient[j * objective_.outputs() + k]) / weight);
-      }
-    }
-    return largest * (1 + 1e-9) / (l1_ratio_ > 0 ? l1_ratio_ : 1e-3);
+    const double largest = largest_pull(objective_, point_);
+    return largest * (1 + 1e-7) / (l1_ratio_ > 0 ? l1_ratio_ : 1e-3);
   }
 
   void follow(std::span<const double> strengths, const Receiver& receive) {
@@ -213,7 +206,7 @@ class PathFollower {
       }
     }
     std::size_t standing = 0;
-    while (standing < points.size() && gains[standing] <= tolerance_ / 10 * points[standing].value) ++standing;
+    while (standing < points.size() && gains[standing] <= tolerance_ / 1000 * points[standing].value) ++standing;
     return standing;
   }
 

@@ -30,11 +30,7 @@ class ProximalDirection {
 
   Forecast find(const Point& point, Vector& direction) {
     set_.choose(point);
-    if (still_serves(point)) {
-      learn_from_last_step(point);
-    } else {
-      rebuild(point);
-    }
+    if (!still_serves(point) || !learn_from_last_step(point)) rebuild(point);
     if (!gram_) return {.is_declined = true};
     // A rough model is not worth solving finely.
     const SweepFalls falls = gram_->minimise(model_, needs_exact_ ? 1e-6 : 0.01, point.value);
@@ -68,7 +64,8 @@ class ProximalDirection {
            std::ranges::all_of(set_.needed(), [&](std::size_t p) { return is_slot_[p] != 0; });
   }
 
-  void learn_from_last_step(const Point& point) {
+  /// Returns false if the step belied the matrix.
+  bool learn_from_last_step(const Point& point) {
     ++age_;
     Vector change = model_.slopes;
     Vector step(coordinates_.size());
@@ -83,7 +80,7 @@ class ProximalDirection {
     }
     model_.reset(objective_, coordinates_, point);
     for (std::size_t slot = 0; slot < change.size(); ++slot) change[slot] = model_.slopes[slot] - change[slot];
-    if (gram_) gram_->learn(step, change);
+    return gram_ && gram_->learn(step, change);
   }
 
   void rebuild(const Point& point) {
@@ -122,7 +119,9 @@ class ProximalDirection {
       return 2 * costs_.edges() * costs_.gram(count / costs_.edges(), slots * joined, stored * joined);
     };
     const double all = rows * costs_.edges();
-    is_cheap_ = price(all) < 0.5 * costs_.pass();
+    // A fresh matrix is the safest. Only wide paths, with their many tiny steps, would feel its price.
+    is_cheap_ =
+        price(all) < (objective_.rows() > 2 * objective_.columns() ? costs_.pass() + 30'000 : 0.5 * costs_.pass());
     const double affordable = 0.5 * costs_.pass() / price(all) * all;
     const double sample = needs_exact_ ? all : std::min(all, std::max(rows_per_slot_ * (slots + 50), affordable));
     // With the sweeps over it. Small ones are always worth it, for their exactness.

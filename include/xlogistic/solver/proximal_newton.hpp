@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 
@@ -23,7 +24,30 @@ struct ProximalNewton {
   }
 
   Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
-    return detail::ProximalDescent(objective, tolerance, {0.2 * tolerance, iterations}, 3).run(point, monitor);
+    // With few rows the working set stays small, if it is approached by stages, and any matrix of it is worth its
+    // price.
+    const bool is_short = objective.rows() < objective.columns() && objective.rows() * objective.outputs() <= 1000;
+    if (is_short) approach_by_stages(objective, point);
+    const double affordable = is_short && objective.penalty().l2 == 0 ? detail::overflowed : 3;
+    return detail::ProximalDescent(objective, tolerance, {0.2 * tolerance, iterations}, affordable).run(point, monitor);
+  }
+
+ private:
+  /// With few rows, a weak penalty lets in far more columns than can stay. Stronger ones first keep the set small.
+  static void approach_by_stages(detail::Conditioned& objective, detail::Point& point) {
+    const double l1 = objective.penalty().l1;
+    const double l2 = objective.penalty().l2;
+    if (l1 == 0 || objective.can_separate()) return;
+    FitReport report;
+    Monitor silent(report);
+    detail::ProximalDirection finder(objective, l2 == 0 ? detail::overflowed : 30);
+    constexpr double ratio = 0.6;
+    for (double stage = ratio * largest_pull(objective, point); ratio * stage > l1 && report.iterations < 1000;
+         stage *= ratio) {
+      objective.set_strengths(stage, l2, point);
+      if (detail::Descent{1e-3, 20, true}.run(objective, finder, point, silent) == Status::stalled) break;
+    }
+    objective.set_strengths(l1, l2, point);
   }
 };
 

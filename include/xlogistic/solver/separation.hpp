@@ -23,6 +23,7 @@ inline std::vector<std::size_t> settle_separation(Conditioned& objective) {
   FitReport report = solve_quietly(Automatic{}, pool.objective());
   if (report.converged()) objective.rule_out_separation();
   if (report.status != Status::separated) return {};
+  objective.confirm_separation();
   for (std::size_t& column : report.separating_columns) column = suspects[column];
   return report.separating_columns;
 }

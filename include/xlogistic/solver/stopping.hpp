@@ -26,10 +26,12 @@ class Stopping {
     const double left = predicted / std::max(1 - rate_, 0.02);
     if (predicted > allowed) return false;
     if (predicted <= 1e-24 * point.value || bound(point) <= allowed) return true;
-    // A diagonal cannot see weak directions. Then the last fifth of the run must also have gained next to nothing.
+    // A diagonal cannot see weak directions, and a long run shows that a sample has missed some.
+    // Then the last fifth of the run must also have gained next to nothing.
     const std::size_t window = std::max<std::size_t>(5, values_.size() / 5);
-    const bool has_settled =
-        is_rough ? quiet_iterations_ >= window && fall_over(window) <= allowed : fall_over(1) <= 100 * allowed;
+    const bool has_settled = is_rough || values_.size() > 40
+                                 ? quiet_iterations_ >= window && fall_over(window) <= allowed
+                                 : fall_over(1) <= 100 * allowed;
     // Newton's method finishes a fit that may be separated, and sees outliers by itself.
     return has_settled && left <= 0.2 * allowed && (objective_.can_separate() || no_outlier_hides_a_fall(point));
   }

@@ -37,15 +37,24 @@ class Verdict {
 
   /// Whether the point's own coefficients are a direction of complete separation.
   bool separates_completely(const Point& point) {
+    if (objective_.is_separated() && point.value < 1e-5) return true;
     return can_separate_ && classifies_all(objective_, point) && blame(point.parameters, 1e-3);
+  }
+
+  /// Only separated data takes the objective this close to 0, though bounds may have kept the optimum finite.
+  std::optional<Status> leaves_nothing(const Point& point) {
+    if (point.value > 1e-30) return {};
+    return can_separate_ ? separated_by(point) : Status::converged;
   }
 
   std::optional<Status> after_step(const Point& from, const Point& to, const Vector& direction,
                                    const Forecast& forecast) {
     if (separates_completely(to)) return Status::separated;
     const bool is_close = forecast.gap <= tolerance_ * from.value;
-    if (!is_close && !(can_separate_ && forecast.gap <= 1e-3 * from.value)) return {};
+    if (objective_.is_separated() && forecast.gap <= 1e-7) return Status::separated;
+    if (!is_close && !can_separate_) return {};
     const Movement moved = movement(objective_, from, to);
+    is_escaping_ = false;
     if (can_separate_ && moved.largest_rise > 0.1) {
       // Along a true escape the other margins settle geometrically. Behind an outlier they never do.
       const double leak = moved.largest_fall / moved.largest_rise;
@@ -87,8 +96,8 @@ class Verdict {
   }
 
  private:
-  /// A margin at which a row's curvature is below 1e-10.
-  static constexpr double saturated = 23;
+  /// A margin at which a row's curvature can be lost beside that of correlated columns.
+  static constexpr double saturated = 12;
 
   Status separated_by(const Point& point) {
     if (!is_escaping_) blame(point.parameters, saturated);
