@@ -70,7 +70,10 @@ def fits():
         show(f"sklearn_elastic_net_{classes}", net.coef_, net.intercept_)
     x, y = draw(2)
     design = sm.add_constant(x, prepend=False)
-    show("statsmodels_glm", sm.GLM(y, design, sm.families.Binomial(), OFFSETS, freq_weights=WEIGHTS).fit(tol=1e-13).params)
+    show(
+        "statsmodels_glm",
+        sm.GLM(y, design, sm.families.Binomial(), OFFSETS, freq_weights=WEIGHTS).fit(tol=1e-13).params,
+    )
     table = io.StringIO()
     np.savetxt(table, np.column_stack([y, draw(3)[1], WEIGHTS, OFFSETS, x, draw(3)[0]]))
     script = Path(__file__).with_name("glmnet_values.R")
@@ -83,9 +86,18 @@ def scores():
     y = draw(2)[1]
     p = np.round(0.2 * y + uniforms(200, 0.05, 0.75, 4), 2) + 0.001  # many ties, none on a bin's edge
     weighted = {"sample_weight": WEIGHTS}
-    of_probabilities = (metrics.log_loss, metrics.brier_score_loss, metrics.roc_auc_score, metrics.average_precision_score)
+    of_probabilities = (
+        metrics.log_loss,
+        metrics.brier_score_loss,
+        metrics.roc_auc_score,
+        metrics.average_precision_score,
+    )
     of_labels = (metrics.accuracy_score, metrics.precision_score, metrics.recall_score, metrics.f1_score)
-    show("sklearn_metrics_2", [f(y, p, **weighted) for f in of_probabilities], [f(y, p > 0.5, **weighted) for f in of_labels])
+    show(
+        "sklearn_metrics_2",
+        [f(y, p, **weighted) for f in of_probabilities],
+        [f(y, p > 0.5, **weighted) for f in of_labels],
+    )
     show("sklearn_calibration", *calibration.calibration_curve(y, p, n_bins=5))
     y = draw(3)[1]
     p = uniforms(600, 0.1, 1, 5).reshape(200, 3) + 0.3 * np.eye(3)[y]
@@ -111,7 +123,10 @@ def diagnostics():
     show("statsmodels_leverage", fit.get_influence().hat_matrix_diag[:8])
     show("statsmodels_cooks_distance", fit.get_influence().cooks_distance[0][:8])
     weights = fit.mu * (1 - fit.mu)
-    show("statsmodels_inflation", [1 / (1 - sm.WLS(x[:, j], np.delete(design, j + 1, 1), weights).fit().rsquared) for j in range(6)])
+    show(
+        "statsmodels_inflation",
+        [1 / (1 - sm.WLS(x[:, j], np.delete(design, j + 1, 1), weights).fit().rsquared) for j in range(6)],
+    )
     show("statsmodels_probability_interval", fit.get_prediction(design[3:4], offset=OFFSETS[3:4]).conf_int())
     show("scipy_log_chi_squared_tails", stats.chi2.logsf([0.3, 11, 400, 2100, 3000], [1, 5, 6, 2001, 1000]))
 
@@ -134,7 +149,12 @@ def inference(classes):
         by_cluster * math.sqrt(23 / 22),
         effects.margeff.T,
         effects.margeff_se.T,
-        [fit.prsquared, fit.llr, math.log(fit.llr_pvalue), stats.chi2.sf(2 * (fit.llf - smaller.llf), 2 * (classes - 1))],
+        [
+            fit.prsquared,
+            fit.llr,
+            math.log(fit.llr_pvalue),
+            stats.chi2.sf(2 * (fit.llf - smaller.llf), 2 * (classes - 1)),
+        ],
     )
 
 

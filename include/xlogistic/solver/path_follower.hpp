@@ -69,7 +69,11 @@ class PathFollower {
   }
 
  private:
-  [[nodiscard]] std::size_t run_length() const { return std::max<std::size_t>(8 / objective_.outputs(), 2); }
+  /// Strengths checked by one pass. Tall dense data is dear to read, and cheap to check several points on.
+  [[nodiscard]] std::size_t run_length() const {
+    const bool is_tall = !objective_.matrix().is_sparse() && objective_.rows() > 4 * objective_.columns();
+    return std::max<std::size_t>((is_tall ? 16 : 8) / objective_.outputs(), 2);
+  }
 
   PathStep solve(Conditioned& objective, double strength, Point& point) {
     objective.set_strengths(strength * l1_ratio_, strength * (1 - l1_ratio_), point);
