@@ -188,11 +188,16 @@ XLOGISTIC_KERNEL Pack<W> lane_sums(const Pack<W>* packs) {
   }
 }
 
+/// The values are the compilers' locality hints.
+enum class Cache { second = 2, first = 3 };
+
 /// Asks for the cache line at `base + bytes`, which may lie outside the array.
+template <Cache Level = Cache::second>
 XLOGISTIC_KERNEL void prefetch([[maybe_unused]] const void* base, [[maybe_unused]] std::size_t bytes = 0) {
 #ifdef __GNUC__
   // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic past the array would be undefined.
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + bytes), 0, 2);
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + bytes), 0,
+                     static_cast<int>(Level));
 #endif
 }
 

@@ -176,8 +176,9 @@ class DenseMatrix final : public Matrix {
 
   /// For a kernel that makes one request for each line of a block of doubles.
   [[nodiscard]] Readahead readahead(Range block, std::size_t stride) const {
-    if (x_.column_stride != 1 || block.end >= rows()) return {x_.data};
-    return {at(block.end, 0), columns() * sizeof(Element) * line_width / round_up(std::max<std::size_t>(stride, 1))};
+    if (x_.column_stride != 1 || x_.row_stride <= 0) return Readahead(x_.data);
+    return {at(block.begin, 0), block.size() * static_cast<std::size_t>(x_.row_stride) * sizeof(Element),
+            columns() * sizeof(Element) * line_width / round_up(std::max<std::size_t>(stride, 1))};
   }
 
   [[nodiscard]] const std::size_t* subset(Indices chosen) const {

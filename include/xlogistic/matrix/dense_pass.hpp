@@ -41,11 +41,11 @@ class DensePass {
     // Each line of the block is loaded `readings()` times, and every second load makes a request.
     const std::size_t lanes = simd_ == Simd::avx512 ? 8 : simd_ == Simd::avx2 ? 4 : 2;
     const std::size_t step = 2 * lanes * sizeof(Element) * columns_ / std::max<std::size_t>(stride_, 1) / readings();
-    products(x, block, scale_, {x.data, std::min<std::size_t>(step, 64), block.size() * x.stride * sizeof(Element)});
+    products(x, block, scale_, {x.data, block.size() * x.stride * sizeof(Element), std::min<std::size_t>(step, 64)});
   }
 
   void by_staged_rows(Rows<const double> x, Range block, Readahead ahead) {
-    ahead.step = std::min<std::size_t>(2 * ahead.step / readings(), 64);
+    ahead.slow_down(static_cast<double>(readings()) / 2);
     products(x, block, 1, ahead);
   }
 

@@ -25,6 +25,7 @@ struct Descent {
 
   Vector direction{};
   bool has_last_step = false;
+  bool awaits_check = false;
   Point previous{};
 
   template <DirectionFinder Finder>
@@ -32,40 +33,55 @@ struct Descent {
     Verdict verdict(objective, tolerance, monitor.report());
     Forecast forecast{overflowed};
     has_last_step = false;
-    bool awaits_check = false;
+    awaits_check = false;
     for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
       forecast = finder.find(point, direction);
       if (forecast.is_declined) return Status::stalled;
-      // A step can bring in columns that its model left out. So with L1 the gap only counts at a point that a step for
-      // this penalty has led to, where all columns have been checked again.
-      const bool is_checked = iteration > 0 || forecast.gap <= 1e-6 * tolerance * point.value;
-      if (std::exchange(awaits_check, false) && forecast.gap <= tolerance * point.value) return Status::converged;
-      has_last_step = leaves_last_step && is_checked && verdict.is_negligible(point, direction, forecast);
-      if (has_last_step) return Status::converged;
-      // Near an escape, steps must keep their natural length for the verdict to read them.
-      const bool is_watched = verdict.can_separate() && forecast.gap < 1e-2 * point.value;
-      const bool may_lengthen = !is_watched && objective.penalty().l1 == 0;
-      const LineSearch search{.acceptable_slope = may_lengthen ? 0.25 : 0.9,
-                              .longest = may_lengthen ? objective.longest_step(point.parameters, direction) : 1};
+      if (can_stop_before_step(verdict, point, forecast, iteration)) return Status::converged;
+      const LineSearch search = search_from(objective, point, forecast);
+      const double step = forecast.gap > 0 ? search(objective, point, direction, previous) : 0;
+      if (step == 0) return verdict.at_end(point, forecast, Status::stalled);
       std::swap(previous, point);
-      const double step = forecast.gap > 0 ? search(objective, previous, direction, point) : 0;
-      if (step == 0) {
-        std::swap(previous, point);
-        return verdict.at_end(point, forecast, Status::stalled);
-      }
       if (!monitor.step(point.value)) return Status::cancelled;
-      if (const auto status = verdict.leaves_nothing(point)) return *status;
-      // A step that rounding has cut short moves nothing, which proves nothing.
-      if (step < 1e-3 && forecast.gap <= 1e-12 * point.value) return verdict.at_end(point, forecast, Status::stalled);
-      if (step < 1e-3) continue;
-      // Only a whole step lands on exact zeros.
-      if (step != 1 && objective.penalty().l1 > 0 && forecast.gap > 1e-6 * tolerance * point.value) continue;
-      const std::optional<Status> status = verdict.after_step(previous, point, direction, forecast);
-      awaits_check = status == Status::converged && !objective.penalty().is_smooth() &&
-                     forecast.gap > 1e-6 * tolerance * point.value;
-      if (status && !awaits_check) return *status;
+      if (const auto status = judge(objective, verdict, point, forecast, step)) return *status;
     }
     return verdict.at_end(point, forecast, Status::iteration_limit);
+  }
+
+ private:
+  [[nodiscard]] bool is_trivial(const Point& point, const Forecast& forecast) const {
+    return forecast.gap <= 1e-6 * tolerance * point.value;
+  }
+
+  /// A step can bring in columns that its model left out. So with L1 the gap only counts at a point that a step for
+  /// this penalty has led to, where all columns have been checked again.
+  bool can_stop_before_step(const Verdict& verdict, const Point& point, const Forecast& forecast,
+                            std::size_t iteration) {
+    if (std::exchange(awaits_check, false) && forecast.gap <= tolerance * point.value) return true;
+    has_last_step = leaves_last_step && (iteration > 0 || is_trivial(point, forecast)) &&
+                    verdict.is_negligible(point, direction, forecast);
+    return has_last_step;
+  }
+
+  [[nodiscard]] LineSearch search_from(const Conditioned& objective, const Point& point,
+                                       const Forecast& forecast) const {
+    // Near an escape, steps must keep their natural length for the verdict to read them.
+    const bool is_watched = objective.can_separate() && forecast.gap < 1e-2 * point.value;
+    if (is_watched || objective.penalty().l1 > 0) return {.acceptable_slope = 0.9, .longest = 1};
+    return {.acceptable_slope = 0.25, .longest = objective.longest_step(point.parameters, direction)};
+  }
+
+  std::optional<Status> judge(const Conditioned& objective, Verdict& verdict, const Point& point,
+                              const Forecast& forecast, double step) {
+    if (const auto status = verdict.leaves_nothing(point)) return status;
+    // A step that rounding has cut short moves nothing, which proves nothing.
+    if (step < 1e-3 && forecast.gap <= 1e-12 * point.value) return verdict.at_end(point, forecast, Status::stalled);
+    if (step < 1e-3) return {};
+    // Only a whole step lands on exact zeros.
+    if (step != 1 && objective.penalty().l1 > 0 && !is_trivial(point, forecast)) return {};
+    const std::optional<Status> status = verdict.after_step(previous, point, direction, forecast);
+    awaits_check = status == Status::converged && !objective.penalty().is_smooth() && !is_trivial(point, forecast);
+    return awaits_check ? std::nullopt : status;
   }
 };
 

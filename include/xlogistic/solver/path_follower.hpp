@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 #include <vector>
+#include "xlogistic/solver/screening.hpp"
 #include "xlogistic/solver/separation.hpp"
 
 #include "xlogistic/objective/column_pool.hpp"
@@ -37,8 +38,7 @@ class PathFollower {
         has_free_columns_(objective.can_separate()),
         separating_(settle_separation(objective)),
         point_(starting_point(objective, Vector(objective.size()))),
-        was_missed_(objective.columns()),
-        nearness_(objective.columns()) {}
+        screening_(objective, l1_ratio) {}
 
   /// The smallest strength that keeps every penalised coefficient at 0. Ridge has none, and gets that of ratio 0.001.
   double largest_strength() {
@@ -99,57 +99,19 @@ class PathFollower {
 
   /// Keeps the pool while it has all that `strength` is likely to need. A new one gets room to spare, if that is cheap.
   void choose_pool(double strength) {
-    foresee(strength);
-    const std::vector<std::size_t> needed = likely_columns(0.97);
+    screening_.foresee(point_, strength);
+    const std::vector<std::size_t> needed = screening_.likely_columns(0.97);
     if (pool_ && std::ranges::includes(pool_->columns(), needed)) return;
-    if (!pool_ && !is_worth_a_copy(needed)) return;
+    if (!pool_ && !screening_.is_worth_a_copy(needed)) return;
     descent_.reset();
     pool_.reset();
     for (const double nearness : {0.6, 0.75, 0.85, 0.97}) {
-      std::vector<std::size_t> likely = likely_columns(nearness);
-      if (!is_worth_a_copy(likely) || (nearness < 0.8 && likely.size() > 3 * needed.size() + 64)) continue;
+      std::vector<std::size_t> likely = screening_.likely_columns(nearness);
+      if (!screening_.is_worth_a_copy(likely) || (nearness < 0.8 && likely.size() > 3 * needed.size() + 64)) continue;
       pool_.emplace(objective_, std::move(likely));
       if (!objective_.can_separate()) pool_->objective().rule_out_separation();
       return;
     }
-  }
-
-  /// Sets how near each column will be to coming in at `strength`, if its slope keeps its recent trend. 1 is in.
-  void foresee(double strength) {
-    const Penalty& penalty = objective_.penalty();
-    const std::size_t outputs = objective_.outputs();
-    const double now = penalty.l1 + penalty.l2;
-    if (earlier_gradient_.empty()) earlier_gradient_ = point_.gradient;
-    const double trend =
-        earlier_strength_ > now ? std::clamp((now - strength) / (earlier_strength_ - now), 0.0, 2.0) : 0;
-    for (const std::size_t j : objective_.movable_columns()) {
-      double steepest = was_missed_[j] != 0 ? unbounded : 0;
-      for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p) {
-        const double slope = point_.gradient[p] + trend * (point_.gradient[p] - earlier_gradient_[p]);
-        steepest = std::max(steepest, point_.parameters[p] != 0 ? unbounded : std::abs(slope));
-      }
-      const double allowed = strength * l1_ratio_ * penalty.factors[j] * penalty.units[j];
-      nearness_[j] = steepest < allowed ? steepest / allowed : 1;
-    }
-    earlier_gradient_ = point_.gradient;
-    earlier_strength_ = now;
-  }
-
-  [[nodiscard]] std::vector<std::size_t> likely_columns(double nearness) const {
-    std::vector<std::size_t> likely;
-    for (std::size_t j = 0; j < nearness_.size(); ++j) {
-      if (nearness_[j] >= nearness) likely.push_back(j);
-    }
-    return likely;
-  }
-
-  [[nodiscard]] bool is_worth_a_copy(Indices columns) const {
-    std::size_t stored = 0;
-    for (const std::size_t j : columns) stored += objective_.statistics(j).stored;
-    // Most columns of sparse data are nearly empty, and dropping those pays even if most of the values stay.
-    const bool drops_most = objective_.matrix().is_sparse() && 8 * columns.size() < objective_.columns();
-    return l1_ratio_ > 0 && objective_.columns() > 64 &&
-           4 * stored <= (drops_most ? 3 : 1) * objective_.matrix().stored();
   }
 
   /// Returns how many of the strengths stand.
@@ -164,7 +126,7 @@ class PathFollower {
       points.push_back(point);
     }
     loss_gradients(objective_, points, gradients_);
-    const std::size_t standing = count_standing(pool.columns(), strengths, points);
+    const std::size_t standing = screening_.count_standing(pool.columns(), strengths, points, gradients_, tolerance_);
     for (std::size_t n = 0; n < standing && !stopped_; ++n) {
       for (auto& entry : steps[n].parameters) entry.first = pool.whole_index(entry.first);
 
@@ -184,46 +146,13 @@ class PathFollower {
     return standing;
   }
 
-  /// How many points, from the first, no column outside the pool would improve. Marks the columns that would.
-  std::size_t count_standing(Indices pool, std::span<const double> strengths, const std::vector<Point>& points) {
-    const Penalty& penalty = objective_.penalty();
-    const std::size_t outputs = objective_.outputs();
-    const double scale = 1 / objective_.total_weight();
-    Vector gains(points.size());
-    auto next_in_pool = pool.begin();
-    for (const std::size_t j : objective_.movable_columns()) {
-      if (next_in_pool != pool.end() && *next_in_pool == j) {
-        ++next_in_pool;
-        continue;
-      }
-      const double weight = l1_ratio_ * penalty.factors[j] * penalty.units[j];
-      const double* sums = &gradients_[j * points.size() * outputs];
-      double steepest = 0;
-      for (std::size_t p = 0; p < points.size() * outputs; ++p) steepest = std::max(steepest, std::abs(sums[p]));
-      for (std::size_t n = 0; scale * steepest > strengths.back() * weight && n < points.size(); ++n) {
-        for (std::size_t k = 0; k < outputs; ++k) {
-          const double excess = pull(penalty, j, scale * sums[n * outputs + k]) - strengths[n] * weight;
-          if (excess <= 0) continue;
-          was_missed_[j] = 1;
-          gains[n] += gain_from(objective_, j, excess, points[n].value);
-        }
-      }
-    }
-    std::size_t standing = 0;
-    while (standing < points.size() && gains[standing] <= tolerance_ / 1000 * points[standing].value) ++standing;
-    return standing;
-  }
-
   Conditioned& objective_;
   double l1_ratio_;
   double tolerance_;
   bool has_free_columns_;
   std::vector<std::size_t> separating_;
   Point point_;
-  Array<std::uint8_t> was_missed_;
-  Vector nearness_;
-  Vector earlier_gradient_;
-  double earlier_strength_ = 0;
+  Screening screening_;
   Vector gradients_;
   std::optional<ColumnPool> pool_;
   /// On the pool if there is one, otherwise on all columns.

@@ -33,8 +33,6 @@ class Verdict {
   Verdict(const Conditioned& objective, double tolerance, FitReport& report)
       : objective_(objective), tolerance_(tolerance), can_separate_(objective.can_separate()), report_(report) {}
 
-  [[nodiscard]] bool can_separate() const { return can_separate_; }
-
   /// Whether the point's own coefficients are a direction of complete separation.
   bool separates_completely(const Point& point) {
     if (objective_.is_separated() && point.value < 1e-5) return true;
@@ -114,8 +112,9 @@ class Verdict {
       bool counts = false;
       for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p) {
         if (std::abs(direction[p]) * objective_.reach(j) <= 1e-5 * rise) continue;
-        (objective_.penalty().lets_grow(j, direction[p]) ? counts : is_free) =
-            objective_.penalty().lets_grow(j, direction[p]);
+        const bool can_grow = objective_.penalty().lets_grow(j, direction[p]);
+        counts = counts || can_grow;
+        is_free = is_free && can_grow;
       }
       if (counts) report_.separating_columns.push_back(j);
     }
