@@ -1,11 +1,14 @@
 // From the graduate admissions data of UCLA's statistical consulting group to a table of odds ratios.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <exception>
 #include <iostream>
+#include <locale>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <CLI/CLI.hpp>
@@ -14,7 +17,25 @@
 #include "support/data_folder.hpp"
 #include "support/number_rows.hpp"
 
+namespace {
+
 namespace xl = xlogistic;
+
+/// Columns count by position, so a header that has them in another order must not pass.
+void check_header(examples::Fields fields) {
+  constexpr std::array<std::string_view, 4> names{"admit", "gre", "gpa", "rank"};
+  for (std::size_t place = 0; place < fields.size(); ++place) {
+    std::string name(fields[place]);
+    for (char& letter : name) letter = std::tolower(letter, std::locale::classic());
+    const auto usual = static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+    if (usual < names.size() && usual != place) {
+      throw std::runtime_error("the header has " + name + " as column " + std::to_string(place + 1) +
+                               ", but the order must be admit, gre, gpa, rank");
+    }
+  }
+}
+
+}  // namespace
 
 int main(int argc, char** argv) try {
   std::string file = (examples::data_folder() / "tables" / "binary.csv").string();
@@ -25,7 +46,9 @@ int main(int argc, char** argv) try {
   // Rank is a category: each rank but the first gets a column of its own.
   std::vector<double> values;
   std::vector<double> admitted;
-  examples::read_number_rows(file, 4, [&](std::span<const double> row) {
+  examples::read_rows(file, check_header, [&](examples::Fields fields) {
+    std::array<double, 4> row{};
+    examples::parse_numbers(fields, 0, row);
     const double rank = row[3];
     if (row[0] != 0 && row[0] != 1) throw std::invalid_argument("admit must be 0 or 1");
     if (rank != 1 && rank != 2 && rank != 3 && rank != 4) throw std::invalid_argument("rank must be 1, 2, 3 or 4");
