@@ -85,7 +85,6 @@ class SweepFalls {
     exact_ = true;
   }
 
-  [[nodiscard]] std::size_t sweeps() const { return sweeps_; }
   [[nodiscard]] double total() const { return total_; }
   /// What is left if the falls keep shrinking at their recent rate.
   [[nodiscard]] double left() const { return exact_ ? 0 : last_ * rate_ / (1 - rate_); }
