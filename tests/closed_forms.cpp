@@ -211,6 +211,15 @@ TEST_CASE("a far outlier is neither separation nor an excuse to stop") {
   }
 }
 
+TEST_CASE("the decision function is the linear score, offsets included") {
+  const Table x{{1, 2}, {0, -1}};
+  const auto binary = Model::from_coefficients({2, -1}, {0.5}, std::vector{0, 1});
+  CHECK(binary.decision_function(x) == Table{{0.5}, {1.5}});
+  CHECK(binary.decision_function(to_csr(x), {.offsets = {10, 20}}) == Table{{10.5}, {21.5}});
+  const auto softmax = Model::from_coefficients({1, 0, 0, 1, -1, -1}, {0, 1, 2}, std::vector{0, 1, 2});
+  CHECK(softmax.decision_function(x) == Table{{1, 3, -1}, {0, 0, 3}});
+}
+
 TEST_CASE("predictions are right at any score") {
   const Table one{{1.0}};
   const auto softmax = Model::from_coefficients({-1000, -1001, -1002}, {}, std::vector{0, 1, 2});
