@@ -8,6 +8,7 @@
 
 #include "xlogistic/core/execution.hpp"
 #include "xlogistic/core/random.hpp"
+#include "xlogistic/core/team.hpp"
 #include "xlogistic/core/values.hpp"
 #include "xlogistic/solver/concept.hpp"
 
@@ -71,6 +72,8 @@ struct FitOptions {
   /// Fill FitReport::objective_history.
   bool record_objective = false;
   Execution execution{};
+  /// Each rank of the team passes its own rows, and all get the model of all rows. Null for one process.
+  const Team* team = nullptr;
 };
 
 struct PredictOptions {
