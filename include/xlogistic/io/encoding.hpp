@@ -50,9 +50,13 @@ struct Encoding {
   std::vector<Input> inputs{};
   /// Of a table: all its columns, by which a file with no header is read.
   std::vector<std::string> columns{};
-  /// Of a table: the column of labels, and that of offsets if there is one.
+  /// The column of labels, if they had no file of their own, and a table's column of offsets, if it had one.
   std::string label{};
   std::string offset{};
+  /// Of a table: the spellings of a missing cell, besides an empty one.
+  std::vector<std::string> missing{};
+  /// Of a table: levels that differ only in letter case are one level.
+  bool merges_case = false;
 
   /// Of a LIBSVM file: the index of the first feature, 0 or 1.
   std::size_t first_index = 1;

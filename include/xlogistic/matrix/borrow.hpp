@@ -77,9 +77,16 @@ std::unique_ptr<Matrix> borrow(const CsrMatrix<Value, Index>& x, Execution execu
   return borrow(x.view(), execution);
 }
 
+/// For a matrix whose storage is chosen at run time, as a file's is.
+template <class X>
+  requires requires { typename X::Storages; }
+std::unique_ptr<Matrix> borrow(const X& x, Execution execution) {
+  return x.visit([&](const auto& stored) { return borrow(stored, execution); });
+}
+
 }  // namespace detail
 
-/// What can be passed as X: a 2-D xtensor expression, `scaled(...)` of one, a CsrView or a CsrMatrix.
+/// What can be passed as X: a 2-D xtensor expression, `scaled(...)` of one, a CsrView, a CsrMatrix or a DataMatrix.
 template <class T>
 concept Features = requires(const T& x) { detail::borrow(x, Execution{}); };
 
