@@ -10,6 +10,7 @@
 #include "xlogistic/model/logistic_regression.hpp"
 #include "xlogistic/model/path.hpp"
 #include "xlogistic/scorer.hpp"
+#include "xlogistic/solver/adagrad.hpp"
 #include "xlogistic/solver/automatic.hpp"
 #include "xlogistic/solver/batch_gradient_descent.hpp"
 #include "xlogistic/solver/lbfgs.hpp"

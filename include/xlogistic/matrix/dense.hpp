@@ -81,6 +81,11 @@ class DenseMatrix final : public Matrix {
     for (std::size_t j = 0; j < columns(); ++j) visit(j, value(row, j));
   }
 
+  void read_entries(std::size_t row, RowEntries& entries) const override {
+    entries.take(
+        columns(), [&](std::size_t j) { return value(row, j); }, [](std::size_t j) { return j; });
+  }
+
   [[nodiscard]] Layout stream_layout(std::size_t outputs) const override {
     return {1, round_up(columns()), outputs * round_up(columns())};
   }

@@ -95,6 +95,27 @@ struct RowStream {
   }
 };
 
+/// The values of one row that are not 0, with room for one more.
+struct RowEntries {
+  Vector values;
+  Array<std::size_t> columns;
+  std::size_t count = 0;
+
+  /// Takes those of value(0) … value(size - 1) that are not 0, without a branch to mispredict.
+  template <std::invocable<std::size_t> Value, std::invocable<std::size_t> Column>
+  void take(std::size_t size, const Value& value, const Column& column) {
+    if (values.size() <= size) *this = {Vector(2 * size + 1), Array<std::size_t>(2 * size + 1)};
+    std::size_t kept = 0;
+    for (std::size_t p = 0; p < size; ++p) {
+      const double x = value(p);
+      values[kept] = x;
+      columns[kept] = column(p);
+      kept += magnitude_bits(x) != 0 ? 1U : 0U;
+    }
+    count = kept;
+  }
+};
+
 /// Coefficient (j, k) is at j·column_stride + k·output_stride.
 struct Layout {
   std::size_t column_stride;
@@ -129,6 +150,8 @@ class Matrix {
 
   /// Calls visit(column, value) for each stored value.
   virtual void read_row(std::size_t row, Callback<std::size_t, double> visit) const = 0;
+
+  virtual void read_entries(std::size_t row, RowEntries& entries) const = 0;
 
   [[nodiscard]] virtual Layout stream_layout(std::size_t outputs) const = 0;
   virtual void run(const RowStream& stream) const = 0;

@@ -115,6 +115,12 @@ class SparseMatrix final : public Matrix {
     for (std::size_t p = 0; p < x.count; ++p) visit(x.index(p), x.value(p));
   }
 
+  void read_entries(std::size_t i, RowEntries& entries) const override {
+    const Row x = row(i);
+    entries.take(
+        x.count, [x](std::size_t p) { return x.value(p); }, [x](std::size_t p) { return x.index(p); });
+  }
+
   [[nodiscard]] Layout stream_layout(std::size_t outputs) const override { return {outputs, 1, columns() * outputs}; }
 
   void run(const RowStream& stream) const override { XLOGISTIC_AT_WIDTH(execution().simd, stream_at<W>(stream)); }
@@ -291,8 +297,10 @@ class SparseMatrix final : public Matrix {
       } else {
         x.template dot<W>(w, stream.outputs, upcoming, w, stream.values);
         std::fill(stream.values + stream.outputs, stream.values + round_up(stream.outputs), 0.0);
+        // A NaN in x would spread to the neighbours of its column.
+        const bool is_sound = is_finite(stream.values[0]);
         stream.turn(n);
-        x.template add_to<W>(stream.values, stream.outputs, w);
+        if (is_sound) x.template add_to<W>(stream.values, stream.outputs, w);
       }
     }
   }

@@ -5,12 +5,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+#include <vector>
 #include "xlogistic/metrics/confusion.hpp"
 
 #include "xlogistic/matrix/borrow.hpp"
 #include "xlogistic/model/fitted.hpp"
 #include "xlogistic/model/run_solver.hpp"
+#include "xlogistic/model/stream.hpp"
 #include "xlogistic/scorer.hpp"
+#include "xlogistic/solver/adagrad.hpp"
 #include "xlogistic/solver/automatic.hpp"
 
 namespace xlogistic {
@@ -35,16 +38,18 @@ class LogisticRegression {
     detail::require_non_negative("l2", options_.l2);
   }
 
-  /// A model from coefficients (outputs × features) trained elsewhere. `classes` ascend.
+  /// A model from coefficients (outputs × features) trained elsewhere. `classes` ascend. The options
+  /// apply to later fits.
   template <Numbers Y>
-  static LogisticRegression from_coefficients(const Values& coefficients, const Values& intercepts, const Y& classes) {
+  static LogisticRegression from_coefficients(const Values& coefficients, const Values& intercepts, const Y& classes,
+                                              ModelOptions options = {}) {
     detail::Fitted fitted{detail::ClassIndex::from_sorted(detail::read_labels(classes)), 0, {}};
     fitted.columns = coefficients.size() / fitted.outputs();
     fitted.parameters = detail::read_parameters(coefficients, intercepts, fitted.columns, fitted.outputs());
-    return {{}, std::move(fitted)};
+    return {std::move(options), std::move(fitted)};
   }
 
-  LogisticRegression(ModelOptions options, detail::Fitted fitted) : options_(std::move(options)) {
+  LogisticRegression(ModelOptions options, detail::Fitted fitted) : LogisticRegression(std::move(options)) {
     adopt(std::move(fitted));
   }
 
@@ -63,6 +68,40 @@ class LogisticRegression {
     FitReport report = detail::run_solver(solver, objective, parameters, options);
     adopt({std::move(classes), matrix->columns(), std::move(parameters)});
     return report;
+  }
+
+  template <Features X, Numbers Y, Numbers Classes = std::vector<std::int64_t>>
+  FitReport partial_fit(const X& x, const Y& y, const Classes& classes, const FitOptions& options = {}) {
+    return partial_fit(x, y, classes, AdaGrad{}, options);
+  }
+
+  /// Steps once through a batch, in order, from where the last batch ended. `classes` are those of the whole stream.
+  template <Features X, Numbers Y, Numbers Classes = std::vector<std::int64_t>, StreamSolver S>
+  FitReport partial_fit(const X& x, const Y& y, const Classes& classes, const S& solver,
+                        const FitOptions& options = {}) {
+    const auto matrix = detail::borrow(x, options.execution);
+    const detail::Batch batch(*matrix, detail::read_labels(y), detail::read_labels(classes), fitted_, options_,
+                              options);
+    if (is_fitted() && batch.columns() == fitted_.columns) return learn(batch, solver);
+    LogisticRegression wider(options_, batch.widened(fitted_));
+    wider.stream_ = batch.widened(stream_, fitted_.columns);
+    FitReport report = wider.learn(batch, solver);
+    *this = std::move(wider);
+    return report;
+  }
+
+  /// What partial_fit carries from batch to batch, besides the coefficients. fit() clears it.
+  [[nodiscard]] StreamState stream_state() const {
+    StreamState state = stream_;
+    if (std::same_as<Scalar, float> && state.rows > 0)
+      state.unrounded.assign(fitted_.parameters.begin(), fitted_.parameters.end());
+    return state;
+  }
+
+  /// Lets partial_fit go on from a saved state, on a model with the coefficients and options of that moment.
+  void resume(StreamState state) {
+    require_fitted();
+    detail::resume(std::move(state), fitted_, stream_);
   }
 
   [[nodiscard]] bool is_fitted() const { return !fitted_.parameters.empty(); }
@@ -174,18 +213,33 @@ class LogisticRegression {
     auto coefficients = Table::from_shape({outputs, fitted.columns});
     auto intercepts = xt::xtensor<Scalar, 1>::from_shape({outputs});
     auto classes = LabelList::from_shape({fitted.classes.size()});
-    for (std::size_t j = 0; j <= fitted.columns; ++j) {
-      for (std::size_t k = 0; k < outputs; ++k) {
-        Scalar* target = j < fitted.columns ? coefficients.data() + k * fitted.columns + j : intercepts.data() + k;
-        *target = static_cast<Scalar>(fitted.parameters[j * outputs + k]);
-      }
-    }
     std::ranges::copy(fitted.classes.labels(), classes.data());
     // Nothing below throws.
     coefficients_ = std::move(coefficients);
     intercepts_ = std::move(intercepts);
     classes_ = std::move(classes);
     fitted_ = std::move(fitted);
+    stream_ = {};
+    publish(detail::ColumnSet(fitted_.columns + 1));
+  }
+
+  /// Copies parameters to the tables that users see.
+  void publish(const detail::ColumnSet& changed) {
+    const std::size_t outputs = fitted_.outputs();
+    for (std::size_t n = 0; n < changed.size(); ++n) {
+      const std::size_t j = changed[n];
+      for (std::size_t k = 0; k < outputs; ++k) {
+        Scalar* target = j < fitted_.columns ? coefficients_.data() + k * fitted_.columns + j : intercepts_.data() + k;
+        *target = static_cast<Scalar>(fitted_.parameters[j * outputs + k]);
+      }
+    }
+  }
+
+  template <StreamSolver S>
+  FitReport learn(const detail::Batch& batch, const S& solver) {
+    FitReport report = batch.learn(solver, fitted_.parameters, stream_);
+    publish(batch.changed());
+    return report;
   }
 
   [[nodiscard]] Table probabilities(const detail::Matrix& matrix, const PredictOptions& options,
@@ -205,6 +259,7 @@ class LogisticRegression {
 
   ModelOptions options_;
   detail::Fitted fitted_;
+  StreamState stream_;
   Table coefficients_;
   xt::xtensor<Scalar, 1> intercepts_;
   LabelList classes_;

@@ -5,73 +5,57 @@
 #include <cstddef>
 #include <span>
 
-#include "xlogistic/objective/objective.hpp"
+#include "xlogistic/objective/row_task.hpp"
 
 namespace xlogistic {
+namespace detail {
 
-/// One sweep that changes the parameters row by row, for stochastic solvers. A row costs time in proportion to its
-/// stored values, because L2 shrinkage is applied lazily.
-class RowSteps {
+/// Changes the parameters row by row, at one rate for all columns. A row costs time in proportion to its stored
+/// values, because L2 shrinkage is applied lazily.
+class PlainSteps {
  public:
-  /// Before its step, a row of weight s shrinks coefficient j by (1 - rate·l2ⱼ)ˢ.
-  RowSteps(Objective& objective, double rate)
-      : objective_(objective),
-        observations_(objective.observations()),
-        outputs_(objective.outputs()),
-        layout_(objective.matrix().stream_layout(outputs_)),
-        coefficients_(layout_.size),
-        values_(outputs_),
-        shrinkage_(objective.columns()) {
-    for (std::size_t j = 0; j < objective.columns(); ++j) {
-      shrinkage_[j] = 1 - rate * objective.penalty().ridge(j);
+  /// After rows that weigh t in all, a row of weight s has the pace 1/(1 + decay·t). It shrinks coefficient j by
+  /// (1 - rate·l2ⱼ)^(s·pace) before its step.
+  PlainSteps(const RowTask& task, double rate, double decay)
+      : task_(task), outputs_(task.outputs()), decay_(decay), values_(outputs_), shrinkage_(task.penalised_columns()) {
+    for (std::size_t j = 0; j < shrinkage_.size(); ++j) {
+      shrinkage_[j] = 1 - rate * task.penalty.ridge(j);
       if (!(shrinkage_[j] > 0))
-        detail::fail("learning_rate × l2 must be below 1, but is ", 1 - shrinkage_[j], " for column ", j);
+        fail("learning_rate × l2 must be below 1, but is ", 1 - shrinkage_[j], " for column ", j);
       shrinks_ = shrinks_ || shrinkage_[j] != 1;
-      if (shrinkage_[j] != shrinkage_[0] && shrunk_at_.empty()) shrunk_at_ = Vector(objective.columns());
+      if (shrinkage_[j] != shrinkage_[0] && shrunk_at_.empty()) shrunk_at_ = Vector(task.columns);
     }
   }
 
-  /// For each row of `order` and each output: w += step(s·(y - p))·x. Returns false if a score overflows.
+  /// For each row and output: w += pace·step(s·(y - p))·x. `seen` is t. Returns false if a score overflows.
   template <std::invocable<double> Step>
-  bool run(std::span<const std::size_t> order, Vector& parameters, const Step& step) && {
-    for (const std::size_t row : order) {
-      if (row >= objective_.rows()) detail::fail("the order names row ", row, ", but there are ", objective_.rows());
-    }
+  bool run(Vector& parameters, double& seen, const Step& step) && {
     load(parameters);
-    double* intercepts = &parameters[objective_.columns() * outputs_];
-    const double intercept_rate = objective_.has_intercept() ? 1 : 0;
+    double* intercepts = &parameters[task_.columns * outputs_];
+    const double intercept_rate = task_.intercept ? 1 : 0;
     double* values = values_.data();
     bool is_finite = true;
     // Each row waits for the one before, so the way from its score to its step is kept short.
-    const auto turn = [&](std::size_t n) {
-      const std::size_t row = order[n];
-      const auto score = [&](std::size_t k) {
-        const double z =
-            scale_ * values[k] +
-            (observations_.offsets.empty() ? intercepts[k] : intercepts[k] + observations_.offsets[k][row]);
-        is_finite = is_finite && detail::is_finite(z);
-        return z;
-      };
-      const auto take = [&](std::size_t k, double residual) {
-        const double change = step(-residual);
-        values[k] = change * inverse_scale_;
-        intercepts[k] += intercept_rate * change;
-      };
-      if (outputs_ == 1) {
-        const double residual =
-            detail::Binomial::row_residual(score(0), observations_.classes[row], observations_.weight(row));
-        if (shrinks_) shrink(order, n);
-        take(0, residual);
-        return;
+    const auto turn_with = [&](std::size_t n, std::size_t outputs, double* work) XLOGISTIC_INLINED {
+      const std::size_t row = task_.order[n];
+      const double weight = task_.observations.weight(row);
+      const double pace = decay_ == 0 ? 1 : 1 / (1 + decay_ * seen);
+      seen += weight;
+      for (std::size_t k = 0; k < outputs; ++k) work[k] = scale_ * values[k] + intercepts[k];
+      is_finite = task_.to_residuals(row, outputs, work) && is_finite;
+      if (shrinks_) shrink(n, weight * pace);
+      for (std::size_t k = 0; k < outputs; ++k) {
+        const double change = step(-work[k]);
+        values[k] = change * (pace * inverse_scale_);
+        intercepts[k] += change * (pace * intercept_rate);
       }
-      for (std::size_t k = 0; k < outputs_; ++k) values[k] = score(k);
-      detail::Multinomial::row_residuals(values, outputs_, observations_.targets(row));
-      if (shrinks_) shrink(order, n);
-      for (std::size_t k = 0; k < outputs_; ++k) take(k, values[k]);
     };
-    if (!order.empty()) objective_.matrix().run(detail::RowStream{order, outputs_, coefficients_.data(), values, turn});
-    objective_.count_passes(1);
-    if (!is_finite) objective_.matrix().require_finite();
+    const auto turn = [&](std::size_t n) {
+      double lone = 0;
+      outputs_ == 1 ? turn_with(n, 1, &lone) : turn_with(n, outputs_, values);
+    };
+    if (!task_.order.empty()) task_.matrix.run(RowStream{task_.order, outputs_, coefficients_, values, turn});
+    if (!is_finite) task_.matrix.require_finite();
     store(parameters);
     return is_finite;
   }
@@ -81,39 +65,49 @@ class RowSteps {
     return coefficients_[j * layout_.column_stride + k * layout_.output_stride];
   }
 
-  void load(const Vector& parameters) {
-    for (std::size_t j = 0; j < objective_.columns(); ++j) {
+  /// Works on the parameters where they lie if X's kernels can, so that a few rows do not pay for a wide model.
+  void load(Vector& parameters) {
+    layout_ = task_.matrix.stream_layout(outputs_);
+    coefficients_ = parameters.data();
+    if (layout_.column_stride == outputs_) return;
+    rearranged_ = Vector(layout_.size);
+    coefficients_ = rearranged_.data();
+    for (std::size_t j = 0; j < task_.columns; ++j) {
       for (std::size_t k = 0; k < outputs_; ++k) coefficient(j, k) = parameters[j * outputs_ + k];
     }
   }
 
   void store(Vector& parameters) {
-    for (std::size_t j = 0; j < objective_.columns(); ++j) {
+    if (!shrinks_ && rearranged_.empty()) return;
+    for (std::size_t j = 0; j < task_.columns; ++j) {
       if (!shrunk_at_.empty()) catch_up(j);
       for (std::size_t k = 0; k < outputs_; ++k) parameters[j * outputs_ + k] = scale_ * coefficient(j, k);
     }
   }
 
-  [[nodiscard]] double shrinkage(std::size_t j, double weight) const {
-    return weight == 1 ? shrinkage_[j] : std::pow(shrinkage_[j], weight);
+  [[nodiscard]] double shrinkage(std::size_t j, double time) const {
+    return time == 1 ? shrinkage_[j] : std::pow(shrinkage_[j], time);
   }
 
-  void shrink(std::span<const std::size_t> order, std::size_t n) {
-    const double weight = observations_.weight(order[n]);
+  void shrink(std::size_t n, double time) {
     if (shrunk_at_.empty()) {
-      scale_ *= shrinkage(0, weight);
-      if (scale_ < 1e-100) {
-        for (double& value : coefficients_) value *= scale_;
-        scale_ = 1;
-      }
+      scale_ *= shrinkage(0, time);
+      if (scale_ < 1e-100) fold_scale();
       inverse_scale_ = 1 / scale_;
       return;
     }
-    clock_ += weight;
+    clock_ += time;
     // This row's columns are about to be stepped, and the next row's to be scored.
-    for (const std::size_t row : order.subspan(n, n + 1 < order.size() ? 2 : 1)) {
-      objective_.matrix().read_row(row, [this](std::size_t j, double /*value*/) { catch_up(j); });
+    for (const std::size_t row : task_.order.subspan(n, n + 1 < task_.order.size() ? 2 : 1)) {
+      task_.matrix.read_row(row, [this](std::size_t j, double /*value*/) { catch_up(j); });
     }
+  }
+
+  void fold_scale() {
+    for (std::size_t j = 0; j < task_.columns; ++j) {
+      for (std::size_t k = 0; k < outputs_; ++k) coefficient(j, k) *= scale_;
+    }
+    scale_ = 1;
   }
 
   void catch_up(std::size_t j) {
@@ -123,20 +117,46 @@ class RowSteps {
     shrunk_at_[j] = clock_;
   }
 
-  Objective& objective_;
-  const detail::Observations& observations_;
+  const RowTask& task_;
   std::size_t outputs_;
-  detail::Layout layout_;
-  Vector coefficients_;
+  double decay_;
+  Layout layout_{};
+  double* coefficients_ = nullptr;
+  Vector rearranged_;
   Vector values_;
   Vector shrinkage_;
   bool shrinks_ = false;
   // When all columns shrink alike, the true coefficients are scale_·coefficients_.
   double scale_ = 1;
   double inverse_scale_ = 1;
-  // Otherwise each column remembers how much weight had passed when it last shrank.
+  // Otherwise each column remembers the time at which it last shrank.
   Vector shrunk_at_;
   double clock_ = 0;
+};
+
+}  // namespace detail
+
+/// One sweep that changes the parameters row by row, for a stochastic solver of the user's.
+class RowSteps {
+ public:
+  /// Before its step, a row of weight s shrinks coefficient j by (1 - rate·l2ⱼ)ˢ.
+  RowSteps(Objective& objective, double rate) : objective_(objective), rate_(rate) {}
+
+  /// For each row of `order` and each output: w += step(s·(y - p))·x. Returns false if a score overflows.
+  template <std::invocable<double> Step>
+  bool run(std::span<const std::size_t> order, Vector& parameters, const Step& step) {
+    for (const std::size_t row : order) {
+      if (row >= objective_.rows()) detail::fail("the order names row ", row, ", but there are ", objective_.rows());
+    }
+    objective_.count_passes(1);
+    const detail::ColumnSet all(objective_.columns() + 1);
+    double seen = 0;
+    return detail::PlainSteps(detail::RowTask::of(objective_, order, all), rate_, 0).run(parameters, seen, step);
+  }
+
+ private:
+  Objective& objective_;
+  double rate_;
 };
 
 }  // namespace xlogistic

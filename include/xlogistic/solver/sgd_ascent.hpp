@@ -2,13 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string_view>
-#include <vector>
 
-#include "xlogistic/core/random.hpp"
 #include "xlogistic/objective/row_steps.hpp"
-#include "xlogistic/solver/fixed_rate.hpp"
+#include "xlogistic/solver/epochs.hpp"
 
 namespace xlogistic {
 
@@ -20,32 +17,30 @@ struct SgdAscent {
   /// A new order of the rows for each epoch, from `seed`. Otherwise file order.
   bool shuffle = true;
   std::uint64_t seed = 0;
-  /// Epoch e, from 0, uses learning_rate/(1 + decay·e).
+  /// Epoch e, from 0, uses learning_rate/(1 + decay·e). A stream is all one epoch.
   double decay = 0;
+  /// After t rows, counted by weight and across epochs and batches, the rate is also divided by 1 + row_decay·t.
+  double row_decay = 0;
   /// Stop within this relative distance of the optimal objective. 0 runs all the epochs.
   double tolerance = 0;
 
   static constexpr std::string_view name = "stochastic gradient ascent";
 
   Status solve(Objective& objective, Vector& w, Monitor& monitor) const {
+    return detail::run_epochs(*this, objective, w, monitor);
+  }
+
+  /// One step for each of the task's rows. Returns false if a score overflows.
+  bool sweep(const detail::RowTask& task, Vector& w, StreamState& state) const {
     detail::require_positive("learning_rate", learning_rate);
     detail::require_non_negative("decay", decay);
-    detail::FixedRateJudge judge(objective, w, tolerance, monitor);
-    const auto value = [&] { return judge.wants_objective() ? objective.value(w) : 0; };
-    std::vector<std::size_t> order = detail::all_indices(objective.rows());
-    detail::Random random(seed);
-
-    std::optional<Status> status;
-    judge.start(value());
-    for (std::size_t epoch = 0; epoch < epochs && !status; ++epoch) {
-      if (shuffle) random.shuffle(order);
-      const double rate = learning_rate / (1 + decay * static_cast<double>(epoch));
-      // For each row, w += rate·(y - p)·x.
-      const bool is_finite =
-          RowSteps(objective, rate).run(order, w, [rate](double y_less_p) { return rate * y_less_p; });
-      status = is_finite ? judge.after_step(w, value()) : Status::diverged;
-    }
-    return judge.finish(w, status.value_or(Status::iteration_limit));
+    detail::require_non_negative("row_decay", row_decay);
+    if (task.penalty.l1 > 0) detail::fail(name, " cannot handle an l1 penalty; use AdaGrad");
+    if (!state.accumulators.empty()) detail::fail("this stream began with AdaGrad, and cannot go on with SgdAscent");
+    const double rate = learning_rate / (1 + decay * static_cast<double>(task.epoch));
+    // For each row, w += rate·(y - p)·x.
+    const auto step = [rate](double y_less_p) { return rate * y_less_p; };
+    return detail::PlainSteps(task, rate, row_decay).run(w, state.weight, step);
   }
 };
 

@@ -1,0 +1,169 @@
+#pragma once
+
+// partial_fit: a batch is learnt whole or not at all, at a cost that follows its own size.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/model/batch_input.hpp"
+#include "xlogistic/model/fitted.hpp"
+#include "xlogistic/solver/stream_state.hpp"
+
+namespace xlogistic::detail {
+
+/// A copy of some records of `width` values each.
+class SavedRecords {
+ public:
+  SavedRecords(double* records, std::size_t width, const ColumnSet& chosen)
+      : records_(records), width_(width), chosen_(chosen), copy_(chosen.size() * width) {
+    for_each([](const double& value, double& copy) { copy = value; });
+  }
+
+  void restore() {
+    for_each([](double& value, const double& copy) { value = copy; });
+  }
+
+  /// Of the records as they are now.
+  [[nodiscard]] bool are_finite() {
+    bool finite = true;
+    for_each([&](const double& value, const double& /*copy*/) { finite = finite && is_finite(value); });
+    return finite;
+  }
+
+ private:
+  template <std::invocable<double&, double&> Visit>
+  void for_each(const Visit& visit) {
+    for (std::size_t n = 0; n < chosen_.size(); ++n) {
+      for (std::size_t k = 0; k < width_; ++k) visit(records_[chosen_[n] * width_ + k], copy_[n * width_ + k]);
+    }
+  }
+
+  double* records_;
+  std::size_t width_;
+  const ColumnSet& chosen_;
+  Vector copy_;
+};
+
+/// The checked arguments of one call.
+class Batch {
+ public:
+  Batch(const Matrix& matrix, const Labels& labels, const Labels& classes, const Fitted& fitted,
+        const ModelOptions& model, const FitOptions& options)
+      : matrix_(matrix),
+        options_(options),
+        intercept_(model.intercept),
+        classes_(read_stream_classes(classes, fitted)),
+        columns_(read_stream_width(matrix, fitted, model)),
+        penalty_(read_stream_penalty(model, columns_)),
+        observations_(read_batch(matrix.rows(), labels, classes_, options)),
+        touched_(columns_ + 1, matrix),
+        all_(columns_ + 1) {}
+
+  /// The model's width once it has this batch.
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+
+  /// A penalty moves every coefficient.
+  [[nodiscard]] const ColumnSet& changed() const { return penalty_.l1 > 0 || penalty_.l2 > 0 ? all_ : touched_; }
+
+  /// The model at that width, or its start if it is not fitted.
+  [[nodiscard]] Fitted widened(const Fitted& fitted) const {
+    const std::size_t outputs = observations_.outputs();
+    if (!fitted.parameters.empty()) return {classes_, columns_, widened(fitted.parameters, fitted.columns)};
+    const Start start = options_.start.values(columns_, outputs);
+    Vector parameters = read_parameters(start.coefficients, start.intercepts, columns_, outputs);
+    if (!intercept_) std::fill(parameters.end() - outputs, parameters.end(), 0.0);
+    return {classes_, columns_, std::move(parameters)};
+  }
+
+  [[nodiscard]] StreamState widened(const StreamState& state, std::size_t from) const {
+    return {state.rows, state.weight, state.loss, widened(state.accumulators, from), widened(state.origin, from)};
+  }
+
+  template <StreamSolver S>
+  FitReport learn(const S& solver, Vector& parameters, StreamState& state) const {
+    const auto sweep = [&](const RowTask& task, bool& finite) { finite = solver.sweep(task, parameters, state); };
+    return report(S::name, try_to_learn(sweep, parameters, state), state);
+  }
+
+ private:
+  /// Records for `from` columns and the intercepts, with zeros between them for the new columns.
+  template <std::ranges::contiguous_range Records>
+  [[nodiscard]] Records widened(const Records& records, std::size_t from) const {
+    const std::size_t width = records.size() / (from + 1);
+    Records wider((columns_ + 1) * width);
+    std::copy_n(records.data(), from * width, wider.data());
+    std::copy_n(records.data() + from * width, width, wider.data() + columns_ * width);
+    return wider;
+  }
+
+  /// On overflow, which returns false, and on bad input, which throws, the parameters and the state are put back.
+  bool try_to_learn(Callback<const RowTask&, bool&> sweep, Vector& parameters, StreamState& state) const {
+    const std::size_t outputs = observations_.outputs();
+    const bool had_accumulators = !state.accumulators.empty();
+    const double weight = state.weight;
+    SavedRecords coefficients(parameters.data(), outputs, changed());
+    SavedRecords accumulators(state.accumulators.data(), state.accumulators.size() / (columns_ + 1), touched_);
+    const auto undo = [&] {
+      coefficients.restore();
+      accumulators.restore();
+      state.weight = weight;
+      if (!had_accumulators) state = {state.rows, weight, state.loss};
+    };
+    const auto is_all_finite = [](const std::vector<double>& values) { return std::ranges::all_of(values, is_finite); };
+
+    try {
+      const std::vector<std::size_t> order = all_indices(matrix_.rows());
+      RowTable scores(outputs, matrix_.rows());
+      bool finite = false;
+      sweep({matrix_, observations_, columns_, penalty_, intercept_, order, changed(), 0, &scores}, finite);
+      const double loss =
+          state.loss + make_family(classes_.size(), matrix_.execution().simd)
+                           ->residuals(scores.from(0), matrix_.rows(), observations_.targets(0), WantLoss::yes);
+      if (finite && is_finite(loss) && coefficients.are_finite() &&
+          (had_accumulators ? accumulators.are_finite() : is_all_finite(state.accumulators))) {
+        state.rows += matrix_.rows();
+        state.loss = loss;
+        if (state.rows == 0) state = {};
+        return true;
+      }
+    } catch (...) {
+      undo();
+      throw;
+    }
+    undo();
+    return false;
+  }
+
+  [[nodiscard]] FitReport report(std::string_view solver, bool was_learnt, const StreamState& state) const {
+    FitReport report{.solver = std::string(solver), .iterations = 1, .passes = 1};
+    report.objective = state.weight > 0 ? state.loss / state.weight : 0;
+    // A poor start or a change in the data can cost more than guessing for a while, but not several times as much.
+    const bool is_lost = state.rows >= 100 && report.objective > 5 * std::log(static_cast<double>(classes_.size()));
+    if (was_learnt && !is_lost) {
+      report.message = report.solver + " has stepped through " + std::to_string(state.rows) + " rows.";
+      return report;
+    }
+    report.status = Status::diverged;
+    report.message = was_learnt ? join(solver, " diverged: its log-loss over ", state.rows, " rows is ",
+                                       report.objective, ", far worse than guessing.")
+                                : join(solver, " diverged: this batch overflowed, and was left out.");
+    report.message += " Lower the learning rate or scale the columns.";
+    return report;
+  }
+
+  const Matrix& matrix_;
+  const FitOptions& options_;
+  bool intercept_;
+  ClassIndex classes_;
+  std::size_t columns_;
+  Penalty penalty_;
+  Observations observations_;
+  ColumnSet touched_;
+  ColumnSet all_;
+};
+
+}  // namespace xlogistic::detail

@@ -1,0 +1,353 @@
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include "support/oracle.hpp"
+
+namespace streaming {
+namespace {
+
+using namespace test;
+
+std::vector<int> labels_below(std::size_t count) {
+  std::vector<int> labels;
+  while (labels.size() < count) labels.push_back(static_cast<int>(labels.size()));
+  return labels;
+}
+
+xl::Values slice(const xl::Values& values, std::size_t first, std::size_t last) {
+  if (values.empty()) return {};
+  return std::vector<double>(values.begin() + static_cast<std::ptrdiff_t>(first),
+                             values.begin() + static_cast<std::ptrdiff_t>(last));
+}
+
+/// As a LIBSVM reader gives it: no wider than its last stored value.
+xl::CsrView<double, int> narrowed(const xl::CsrMatrix<double, int>& matrix) {
+  const auto x = matrix.view();
+  std::size_t width = 0;
+  for (std::size_t p = 0; p < x.values().size(); ++p) width = std::max(width, x.column(p) + 1);
+  return {x.rows(), width, x.values(), x.indices(), x.offsets()};
+}
+
+struct Stream {
+  Data data;
+  std::size_t classes = 2;
+  xl::FitOptions all{};
+
+  [[nodiscard]] std::size_t outputs() const { return classes == 2 ? 1 : classes; }
+
+  /// Rows [first, last) in batches of 0, 1, 2, … rows.
+  template <class AnyModel, xl::StreamSolver S>
+  void feed(AnyModel& model, const S& solver, bool sparse, std::size_t first = 0, std::size_t last = 150) const {
+    for (std::size_t size = 0; first < last; first += size++) {
+      std::vector<std::size_t> rows;
+      for (std::size_t i = first; i < std::min(last, first + size); ++i) rows.push_back(i);
+      const Data batch = take_rows(data, rows);
+      xl::FitOptions options = all;
+      options.weights = slice(all.weights, first, first + rows.size());
+      options.offsets = slice(all.offsets, first * outputs(), (first + rows.size()) * outputs());
+      const xl::FitReport report =
+          sparse ? model.partial_fit(narrowed(to_csr(batch.x)), batch.y, labels_below(classes), solver, options)
+                 : model.partial_fit(batch.x, batch.y, labels_below(classes), solver, options);
+      REQUIRE(report.status == xl::Status::iteration_limit);
+    }
+  }
+};
+
+/// Sparse enough that a small batch lists its columns; the first rows use only the first columns.
+Stream stream_of(std::size_t classes) {
+  Stream stream{draw({.rows = 150, .columns = 90, .classes = classes, .density = 0.06}), classes};
+  for (std::size_t i = 0; i < 40; ++i) {
+    for (std::size_t j = 2 * i + 5; j < 90; ++j) stream.data.x(i, j) = 0;
+  }
+  std::vector<double> weights = uniforms(150, 0.1, 2, 2);
+  weights[0] = weights[20] = 0;
+  stream.all = {.weights = weights, .offsets = uniforms(150 * stream.outputs(), -1, 1, 3)};
+  return stream;
+}
+
+/// Every coefficient of every row is visited, and none lazily. The intercepts are the last column.
+class PlainLoop {
+ public:
+  PlainLoop(const Stream& stream, xl::ModelOptions options)
+      : stream_(stream),
+        options_(std::move(options)),
+        x_(with_column(stream.data.x, [](std::size_t) { return 1.0; })),
+        w_({stream.outputs(), width()}, 0.0) {
+    for (std::size_t p = 0; p < stream.all.start.coefficients.size(); ++p)
+      w_(p / (width() - 1), p % (width() - 1)) = stream.all.start.coefficients[p];
+  }
+
+  void run(const xl::SgdAscent& solver) {
+    for (std::size_t i = 0; i < stream_.data.rows(); ++i) {
+      const std::vector<double> g = gradient(i);
+      const double pace = 1 / (1 + solver.row_decay * seen_);
+      for (std::size_t k = 0; k < g.size(); ++k) {
+        for (std::size_t j = 0; j < width(); ++j) {
+          w_(k, j) *= std::pow(1 - solver.learning_rate * options_.l2 * factor(j), weight(i) * pace);
+          w_(k, j) -= solver.learning_rate * pace * g[k] * x_(i, j);
+        }
+      }
+      seen_ += weight(i);
+    }
+  }
+
+  /// McMahan et al. (2013), algorithm 1, on the columns divided by their mean sizes and centred on the start.
+  void run(const xl::AdaGrad& solver) {
+    const Table start = w_;
+    Table z(w_.shape(), 0.0);
+    std::vector<double> squares(width());
+    std::vector<double> count(width());
+    std::vector<double> size(width());
+    const auto sigma = [&](std::size_t j) { return std::sqrt(squares[j]) / solver.learning_rate; };
+    const auto minimise = [&] {
+      for (std::size_t p = 0; p < w_.size(); ++p) {
+        const std::size_t j = p % width();
+        if (count[j] == 0) continue;
+        const double stiffness = sigma(j) * size[j] * size[j];
+        const double pull = stiffness * start.flat(p) - z.flat(p) * size[j];
+        const double kept = std::max(std::abs(pull) - seen_ * options_.l1 * factor(j), 0.0);
+        w_.flat(p) = std::copysign(kept, pull) / (stiffness + seen_ * options_.l2 * factor(j));
+      }
+    };
+    for (std::size_t i = 0; i < stream_.data.rows(); ++i) {
+      if (weight(i) == 0) continue;
+      double length = 0;
+      for (std::size_t j = 0; j < width(); ++j) {
+        if (x_(i, j) == 0) continue;
+        if (++count[j] == 1) squares[j] = weight(i) * weight(i);
+        size[j] += (std::abs(x_(i, j)) - size[j]) / count[j];
+        length += std::min(std::pow(x_(i, j) / size[j], 2), 1.0);
+      }
+      minimise();
+      const std::vector<double> g = gradient(i);
+      for (std::size_t j = 0; j < width(); ++j) {
+        if (x_(i, j) == 0) continue;
+        const double u = x_(i, j) / size[j];
+        const double before = sigma(j);
+        for (const double part : g) squares[j] += length * std::pow(part * u, 2) / (g.size() == 1 ? 1 : 2);
+        for (std::size_t k = 0; k < g.size(); ++k)
+          z(k, j) += g[k] * u - (sigma(j) - before) * (w_(k, j) - start(k, j)) * size[j];
+      }
+      seen_ += weight(i);
+    }
+    minimise();
+  }
+
+  [[nodiscard]] double distance_from(const Model& model) const {
+    return std::max(distance(model.coefficients(), xt::view(w_, xt::all(), xt::range(0, width() - 1))),
+                    distance(model.intercepts(), xt::view(w_, xt::all(), width() - 1)));
+  }
+  [[nodiscard]] double loss() const { return loss_; }
+
+ private:
+  [[nodiscard]] std::size_t width() const { return x_.shape()[1]; }
+  [[nodiscard]] double weight(std::size_t i) const { return stream_.all.weights[i]; }
+  [[nodiscard]] double factor(std::size_t j) const {
+    return j == width() - 1 ? 0 : options_.penalty_factors.empty() ? 1 : options_.penalty_factors[j];
+  }
+
+  /// weight·(p - y), for each output.
+  std::vector<double> gradient(std::size_t i) {
+    std::vector<double> g(stream_.outputs());
+    double total = g.size() == 1 ? 1 : 0;
+    for (std::size_t k = 0; k < g.size(); ++k) {
+      double score = stream_.all.offsets[i * g.size() + k];
+      for (std::size_t j = 0; j < width(); ++j) score += w_(k, j) * x_(i, j);
+      total += g[k] = std::exp(score);
+    }
+    const auto label = static_cast<std::size_t>(stream_.data.y(i));
+    loss_ -= weight(i) * std::log((g.size() > 1 ? g[label] : label == 1 ? g[0] : 1) / total);
+    for (std::size_t k = 0; k < g.size(); ++k)
+      g[k] = weight(i) * (g[k] / total - (label == (g.size() == 1 ? 1 : k) ? 1 : 0));
+    return g;
+  }
+
+  const Stream& stream_;
+  xl::ModelOptions options_;
+  Table x_;
+  Table w_;
+  double seen_ = 0;
+  double loss_ = 0;
+};
+
+constexpr xl::SgdAscent sgd{.learning_rate = 0.1, .epochs = 1, .shuffle = false, .decay = 1, .row_decay = 0.02};
+constexpr xl::AdaGrad adagrad{.epochs = 1, .shuffle = false};
+
+template <xl::StreamSolver S>
+void check_against_plain_loop(Stream stream, const xl::ModelOptions& options, const S& solver) {
+  PlainLoop expected(stream, options);
+  expected.run(solver);
+  for (const xl::Simd simd : widths()) {
+    stream.all.execution.simd = simd;
+    Model whole(options);
+    whole.fit(stream.data.x, stream.data.y, solver, stream.all);
+    CHECK(expected.distance_from(whole) < 1e-11);
+    for (const bool sparse : {false, true}) {
+      Model model(options);
+      stream.feed(model, solver, sparse);
+      CHECK(expected.distance_from(model) < 1e-11);
+      CHECK(model.stream_state().rows == 150);
+      CHECK(model.stream_state().loss == near(expected.loss(), 1e-11));
+    }
+  }
+}
+
+TEST_CASE("batches of any size and width equal one epoch and the plain loop") {
+  const xl::Values factors = uniforms(90, 0, 2, 1);
+  for (const std::size_t classes : {2U, 5U}) {
+    Stream stream = stream_of(classes);
+    for (const xl::ModelOptions& options : {xl::ModelOptions{}, {.l2 = 0.1}, {.l2 = 0.1, .penalty_factors = factors}}) {
+      check_against_plain_loop(stream, options, sgd);
+      check_against_plain_loop(stream, options, adagrad);
+    }
+    check_against_plain_loop(stream, {.l1 = 0.005}, adagrad);
+    stream.all.start.coefficients = uniforms(90 * stream.outputs(), -1, 1, 4);
+    check_against_plain_loop(stream, {.l1 = 0.005, .l2 = 0.1, .penalty_factors = factors}, adagrad);
+  }
+}
+
+TEST_CASE("class weights in a stream are row weights") {
+  Stream by_row{stream_of(3).data, 3};
+  Stream by_class = by_row;
+  by_row.all.weights = xt::where(xt::equal(by_row.data.y, 2), 4.0, 1.0);
+  by_class.all.class_weights.by_label = {{2, 4}};
+  Model first;
+  Model second;
+  by_row.feed(first, sgd, false);
+  by_class.feed(second, sgd, false);
+  CHECK(distance(first, second) == 0);
+}
+
+TEST_CASE("AdaGrad does not depend on the units of the columns or of the weights") {
+  const Stream plain = stream_of(3);
+  Stream scaled = plain;
+  for (std::size_t j = 0; j < 90; ++j) transform_column(scaled.data.x, j, std::pow(10, static_cast<int>(j) - 45), 0);
+  std::vector<double> weights;
+  for (const double weight : plain.all.weights) weights.push_back(1e-7 * weight);
+  scaled.all.weights = weights;
+  Model first;
+  Model second;
+  plain.feed(first, adagrad, true);
+  scaled.feed(second, adagrad, true);
+  CHECK(distance(first.decision_function(plain.data.x), second.decision_function(scaled.data.x)) < 1e-11);
+}
+
+TEST_CASE("one pass of the default comes near the optimum, and epochs reach a penalised one") {
+  Data data = draw({.rows = 5000, .columns = 10});
+  for (std::size_t j = 0; j < 10; ++j) transform_column(data.x, j, std::pow(10, static_cast<int>(j) - 5), 0);
+  Model model;
+  model.partial_fit(data.x, data.y, {1, 0});
+  CHECK(model.log_loss(data.x, data.y) == near(Model().fit(data.x, data.y).objective, 0.01));
+
+  data = draw({.rows = 500, .classes = 3});
+  const xl::ModelOptions options{.l1 = 0.03, .l2 = 0.01};
+  const double best = Model(options).fit(data.x, data.y).objective;
+  model = Model(options);
+  CHECK(model.fit(data.x, data.y, xl::AdaGrad{.epochs = 500, .tolerance = 1e-4}).converged());
+  CHECK(Oracle(data, model).objective() == near(best, 2e-4));
+}
+
+template <xl::Real Scalar, xl::StreamSolver S>
+void check_resumes(const S& solver) {
+  const Stream stream = stream_of(3);
+  xl::LogisticRegression<Scalar> first({.l2 = 0.01});
+  stream.feed(first, solver, true, 0, 20);
+  auto second = xl::LogisticRegression<Scalar>::from_coefficients(first.coefficients(), first.intercepts(),
+                                                                  first.classes(), first.options());
+  second.resume(first.stream_state());
+  stream.feed(first, solver, true, 20);
+  stream.feed(second, solver, true, 20);
+  CHECK(distance(first.coefficients(), second.coefficients()) == 0);
+  CHECK(first.stream_state() == second.stream_state());
+}
+
+TEST_CASE("a saved stream resumes bit for bit") {
+  check_resumes<double>(sgd);
+  check_resumes<double>(adagrad);
+  check_resumes<float>(adagrad);
+}
+
+template <xl::StreamSolver S>
+void check_survives(std::size_t classes, double l2, const S& solver) {
+  const Stream stream = stream_of(classes);
+  Model model({.l2 = l2});
+  stream.feed(model, solver, true, 0, 100);
+  Model untouched = model;
+  const auto batch = [&](double last, int label, int column = 7) {
+    const xl::CsrMatrix<double, int> x(2, static_cast<std::size_t>(column) + 1, {1, 2, last}, {0, 3, column},
+                                       {0, 2, 3});
+    return model.partial_fit(x, std::vector{0, label}, labels_below(classes), solver, {.weights = {1, 1e100}});
+  };
+  CHECK_REFUSED("NaN at row 1, column 7", batch(std::numeric_limits<double>::quiet_NaN(), 1));
+  CHECK_REFUSED("infinity at row 1, column 200", batch(std::numeric_limits<double>::infinity(), 1, 200));
+  CHECK_REFUSED("label 9 at row 1", batch(1, 9));
+  stream.feed(model, solver, true, 100);
+  stream.feed(untouched, solver, true, 100);
+  CHECK(distance(model, untouched) == 0);
+  CHECK(distance(model.decision_function(stream.data.x), untouched.decision_function(stream.data.x)) == 0);
+  CHECK(model.stream_state() == untouched.stream_state());
+}
+
+TEST_CASE("a bad batch leaves no trace") {
+  for (const std::size_t classes : {2U, 3U}) {
+    for (const double l2 : {0.0, 0.1}) {
+      check_survives(classes, l2, sgd);
+      check_survives(classes, l2, adagrad);
+    }
+  }
+  Model model;
+  const Table x{{1}, {std::numeric_limits<double>::quiet_NaN()}};
+  CHECK_REFUSED("NaN at row 1", model.partial_fit(x, std::vector{0, 1}, {0, 1}, {.weights = {1, 0}}));
+  CHECK(!model.is_fitted());
+}
+
+TEST_CASE("a stream reports divergence") {
+  Data data = draw({});
+  Model model;
+  model.partial_fit(data.x, data.y, {0, 1}, sgd);
+  const Model before = model;
+  transform_column(data.x, 0, 1e200, 0);
+  const xl::FitReport report = model.partial_fit(data.x, data.y, {0, 1}, sgd);
+  CHECK(report.status == xl::Status::diverged);
+  CHECK(report.message.find("left out") != std::string::npos);
+  CHECK(distance(model, before) == 0);
+  CHECK(model.stream_state() == before.stream_state());
+  transform_column(data.x, 0, 1e-197, 0);
+  CHECK(model.partial_fit(data.x, data.y, {0, 1}, sgd).status == xl::Status::diverged);
+}
+
+TEST_CASE("what cannot be streamed or resumed is refused") {
+  const Data a = table_a();
+  CHECK_REFUSED("standardize", Model({.standardize = true}).partial_fit(a.x, a.y, {0, 1}));
+  CHECK_REFUSED("bounds", Model({.lower_bounds = {0}}).partial_fit(a.x, a.y, {0, 1}));
+  CHECK_REFUSED("bounds", Model({.lower_bounds = {0}}).fit(a.x, a.y, adagrad));
+  CHECK_REFUSED("l1", Model({.l1 = 1}).partial_fit(a.x, a.y, {0, 1}, sgd));
+  Model model;
+  CHECK_REFUSED("balance", model.partial_fit(a.x, a.y, {0, 1}, {.class_weights = {.balanced = true}}));
+  CHECK_REFUSED("two or more", model.partial_fit(a.x, a.y, {1, 1}));
+  CHECK_REFUSED("not fitted", model.resume({}));
+  model.partial_fit(a.x, a.y, {0, 1});
+  CHECK_REFUSED("that the model has", model.partial_fit(a.x, a.y, {0, 1, 2}));
+  CHECK_REFUSED("2 columns", model.partial_fit(Table({8, 2}, 1.0), a.y, {0, 1}));
+  CHECK_REFUSED("began with AdaGrad", model.partial_fit(a.x, a.y, {0, 1}, sgd));
+
+  const auto resume_after = [&](auto damage) {
+    xl::StreamState state = model.stream_state();
+    damage(state);
+    model.resume(state);
+  };
+  CHECK_REFUSED("needs 8", resume_after([](xl::StreamState& state) { state.accumulators.pop_back(); }));
+  CHECK_REFUSED("impossible", resume_after([](xl::StreamState& state) { state.accumulators[1] = -1; }));
+  CHECK_REFUSED("weight", resume_after([](xl::StreamState& state) { state.weight = -1; }));
+  CHECK_REFUSED("other coefficients", resume_after([](xl::StreamState& state) { state.unrounded = {7, 7}; }));
+
+  model.fit(a.x, a.y);
+  CHECK(model.stream_state() == xl::StreamState{});
+  model.partial_fit(a.x, a.y, {0, 1}, sgd);
+  CHECK_REFUSED("began with SgdAscent", model.partial_fit(a.x, a.y, {0, 1}));
+}
+
+}  // namespace
+}  // namespace streaming
