@@ -4,6 +4,12 @@ foreach(entrant fit path job score_row summary)
   target_link_libraries(bench_${entrant} PRIVATE xlogistic::xlogistic)
 endforeach()
 
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_FOUND)
+  add_executable(bench_ranks entrants/ranks.cpp)
+  target_link_libraries(bench_ranks PRIVATE xlogistic::xlogistic MPI::MPI_CXX)
+endif()
+
 # One program with and without a fit. Only their compile commands are wanted, to be timed.
 foreach(program with_xlogistic without_xlogistic)
   add_library(bench_${program} OBJECT EXCLUDE_FROM_ALL entrants/compile_time.cpp)

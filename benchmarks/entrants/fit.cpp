@@ -32,10 +32,7 @@ int main(int count, char** words) {
   const bench::Arguments arguments(count, words);
   const bench::Problem problem(arguments.folder);
   const auto y = problem.array<int>("labels");
-  xl::LogisticRegression<double> model({.l1 = problem.scalar<double>("l1"),
-                                        .l2 = problem.scalar<double>("l2"),
-                                        .intercept = problem.scalar<bool>("intercept"),
-                                        .standardize = problem.scalar<bool>("standardize")});
+  xl::LogisticRegression<double> model(problem.model_options());
   bench::Reply reply;
   xl::FitReport report;
   problem.with_matrix([&](const auto& x) {

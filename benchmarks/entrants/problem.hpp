@@ -41,6 +41,13 @@ class Problem {
     return array<T>(name)(0);
   }
 
+  [[nodiscard]] xl::ModelOptions model_options() const {
+    return {.l1 = scalar<double>("l1"),
+            .l2 = scalar<double>("l2"),
+            .intercept = scalar<bool>("intercept"),
+            .standardize = scalar<bool>("standardize")};
+  }
+
   /// Calls `use` with X in double, dense or sparse as it is stored.
   template <class Use>
   void with_matrix(const Use& use) const {

@@ -13,12 +13,13 @@ from race.inference import standard_errors
 from race.jobs import BASELINES, JOBS
 from race.measurement import Measurement
 from race.process import EntrantError
+from race.ranks import ranks_against_threads
 from race.settings import OUTPUT, ROOT
 from race.workloads import GROUPS, MAIN
 
 WORKLOADS = {workload.name: workload for group in GROUPS.values() for workload in group}
 JOBS_BY_NAME = {job.name: job for job in JOBS}
-OTHERS = {"standard-errors": standard_errors} | COSTS
+OTHERS = {"standard-errors": standard_errors, "ranks": ranks_against_threads} | COSTS
 NAMES = [*WORKLOADS, *JOBS_BY_NAME, *OTHERS]
 NAMED_GROUPS = {
     **{name: [workload.name for workload in group] for name, group in GROUPS.items()},

@@ -40,8 +40,11 @@ class MpiTeam final : public Team {
   [[nodiscard]] std::size_t rank() const override { return static_cast<std::size_t>(rank_); }
   [[nodiscard]] std::size_t size() const override { return static_cast<std::size_t>(size_); }
 
-  void sum(std::span<double> values) const override { reduce(values, MPI_SUM); }
-  void maximum(std::span<double> values) const override { reduce(values, MPI_MAX); }
+  void sum(std::span<double> values) const override { reduce(values, MPI_SUM, 0, true); }
+  void sum_for(std::size_t rank, std::span<double> values) const override {
+    reduce(values, MPI_SUM, static_cast<int>(rank), false);
+  }
+  void maximum(std::span<double> values) const override { reduce(values, MPI_MAX, 0, true); }
 
   [[nodiscard]] std::vector<std::string> gather(std::string_view bytes) const override {
     const std::uint64_t length = bytes.size();
@@ -78,14 +81,14 @@ class MpiTeam final : public Team {
   }
 
   /// MPI_Allreduce is only advised to give every rank the same bits, and one differing bit would part the ranks' ways.
-  void reduce(std::span<double> values, MPI_Op operation) const {
+  void reduce(std::span<double> values, MPI_Op operation, int root, bool for_all) const {
     constexpr std::size_t most = std::size_t{1} << 27U;  // MPI counts in int
     for (std::size_t done = 0; done < values.size(); done += most) {
       double* piece = values.data() + done;
       const auto length = static_cast<int>(std::min(most, values.size() - done));
-      MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : piece, rank_ == 0 ? piece : nullptr, length, MPI_DOUBLE, operation, 0,
-                 ranks_);
-      MPI_Bcast(piece, length, MPI_DOUBLE, 0, ranks_);
+      MPI_Reduce(rank_ == root ? MPI_IN_PLACE : piece, rank_ == root ? piece : nullptr, length, MPI_DOUBLE, operation,
+                 root, ranks_);
+      if (for_all) MPI_Bcast(piece, length, MPI_DOUBLE, root, ranks_);
     }
     count(values.size_bytes());
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "xlogistic/core/array.hpp"
+#include "xlogistic/core/ranks.hpp"
 #include "xlogistic/core/values.hpp"
 
 namespace xlogistic::detail {
@@ -44,7 +45,14 @@ class ClassIndex {
 
   ClassIndex() = default;
 
-  ClassIndex(const Labels& labels, const Vector& weights) { add(labels, weights); }
+  /// The classes of all ranks' rows.
+  ClassIndex(const Labels& labels, const Vector& weights, Ranks ranks = {}) {
+    together(ranks.team(), [&] { add(labels, weights); });
+    if (ranks.team() == nullptr) return;
+    for (const std::int64_t label : ranks.joined(labels_)) {
+      if (find(label) < 0) insert(label);
+    }
+  }
 
   static ClassIndex from_sorted(const Labels& labels) {
     ClassIndex index(labels, {});

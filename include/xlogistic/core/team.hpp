@@ -19,7 +19,7 @@ namespace xlogistic {
 
 /// Processes, called ranks, that each hold some rows of one fit. <xlogistic/mpi.hpp> has the one over MPI.
 ///
-/// All ranks call each of sum, maximum and gather together, in the same order, from the thread that called the library.
+/// All ranks call each sum, maximum and gather together, in the same order, from the thread that called the library.
 class Team {
  public:
   Team() = default;
@@ -32,6 +32,8 @@ class Team {
 
   /// Replaces each value by its sum over the ranks. Every rank gets the same bits.
   virtual void sum(std::span<double> values) const = 0;
+  /// The same where only one rank needs the sums. The others' values are left unspecified.
+  virtual void sum_for(std::size_t /*rank*/, std::span<double> values) const { sum(values); }
   /// Replaces each value, none of which is NaN, by its largest over the ranks. Every rank gets the same bits.
   virtual void maximum(std::span<double> values) const = 0;
   /// Every rank's bytes, in rank order.

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "xlogistic/core/array.hpp"
+#include "xlogistic/core/ranks.hpp"
 #include "xlogistic/core/values.hpp"
 
 namespace xlogistic::detail {
@@ -12,20 +13,33 @@ inline void require_one_for_each_row(const char* name, std::size_t size, std::si
   if (size != rows) fail("there are ", rows, " rows but ", name, " has ", size, " values");
 }
 
-/// Empty for none.
-inline Vector read_weights(const Values& given, std::size_t rows) {
+/// Empty for none. Their sum is not checked.
+inline Vector read_each_weight(const Values& given, std::size_t rows) {
   if (given.empty()) return {};
   require_one_for_each_row("weights", given.size(), rows);
   Vector weights(rows);
-  double total = 0;
   for (std::size_t i = 0; i < rows; ++i) {
     if (!is_finite(given[i]) || given[i] < 0)
       fail("weights must be finite and at least 0, but row ", i, " has ", given[i]);
-    total += weights[i] = given[i];
+    weights[i] = given[i];
   }
+  return weights;
+}
+
+/// Over the rows of all ranks. `weights` is empty for none.
+inline void require_usable_total(const Vector& weights, std::size_t rows, Ranks ranks = {}) {
+  double total = weights.empty() ? static_cast<double>(rows) : 0;
+  for (const double weight : weights) total += weight;
+  ranks.sum(total);
   if (total == 0) fail("all weights are 0");
   if (!is_finite(total) || total > 1e200 || total < 1e-200)
     fail("the weights sum to ", total, "; rescale them to sum to between 1e-200 and 1e200");
+}
+
+/// Empty for none.
+inline Vector read_weights(const Values& given, std::size_t rows) {
+  Vector weights = read_each_weight(given, rows);
+  if (!weights.empty()) require_usable_total(weights, rows);
   return weights;
 }
 

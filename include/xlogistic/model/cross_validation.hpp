@@ -118,9 +118,9 @@ void predict_out_of_fold(const Matrix& matrix, const std::vector<FoldFit>& fits,
 template <Real Scalar = double, Features X, Numbers Y>
 CrossValidation<Scalar> cross_validate(const X& x, const Y& y, const PathOptions& path = {},
                                        const CrossValidationOptions& validation = {}, const FitOptions& options = {}) {
+  detail::refuse_team(options, "cross-validation");
   detail::check(path);
-  const auto matrix = detail::borrow(x, options.execution);
-  const detail::Responses responses = detail::read_responses(matrix->rows(), detail::read_labels(y), options);
+  const auto [matrix, responses] = detail::read_input(x, y, options);
   detail::Folds folds = detail::choose_folds(responses, validation);
 
   CrossValidation<Scalar> result{{path, detail::follow_path(*matrix, responses, path, options)}};

@@ -60,8 +60,9 @@ class LogisticRegression {
 
   template <Features X, Numbers Y, Solver S>
   FitReport fit(const X& x, const Y& y, const S& solver, const FitOptions& options = {}) {
-    const auto matrix = detail::borrow(x, options.execution);
-    auto [classes, observations] = detail::read_responses(matrix->rows(), detail::read_labels(y), options);
+    if (options.team != nullptr) detail::Settings().solver(solver).model(options_).require_same(*options.team);
+    auto [matrix, responses] = detail::read_input(x, y, options);
+    auto& [classes, observations] = responses;
     if (options.class_weights.balanced) detail::balance_classes(observations);
     Objective objective(*matrix, observations, detail::read_penalty(options_, matrix->columns()), options_.intercept);
     Vector parameters = starting_values(*matrix, classes, options);
@@ -181,6 +182,15 @@ class LogisticRegression {
   /// For the library's own use: where a fit with these options would start.
   [[nodiscard]] Vector starting_values(const detail::Matrix& matrix, const detail::ClassIndex& classes,
                                        const FitOptions& options) const {
+    Vector parameters;
+    together(options.team, [&] { parameters = own_starting_values(matrix, classes, options); });
+    if (options.team != nullptr) detail::Settings().list("the start", parameters).require_same(*options.team);
+    return parameters;
+  }
+
+ private:
+  [[nodiscard]] Vector own_starting_values(const detail::Matrix& matrix, const detail::ClassIndex& classes,
+                                           const FitOptions& options) const {
     const std::size_t outputs = detail::outputs_for(classes.size());
     Vector parameters;
     if (options.warm_start && is_fitted()) {
@@ -196,7 +206,6 @@ class LogisticRegression {
     return parameters;
   }
 
- private:
   const LogisticRegression& require_fitted() const {
     if (!is_fitted()) detail::fail("the model is not fitted; call fit() first");
     return *this;

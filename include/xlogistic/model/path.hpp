@@ -57,6 +57,13 @@ struct FittedPath {
   }
 };
 
+inline void require_same(const PathOptions& options, const Team& team) {
+  Settings settings;
+  settings.number("l1_ratio", options.l1_ratio).list("strengths", options.strengths).number("count", options.count);
+  settings.number("smallest_ratio", options.smallest_ratio).number("tolerance", options.tolerance);
+  settings.model(options.at(1)).require_same(team);
+}
+
 inline void check(const PathOptions& options) {
   if (is_nan(options.l1_ratio) || options.l1_ratio < 0 || options.l1_ratio > 1)
     fail("l1_ratio must be from 0 to 1, but is ", options.l1_ratio);
@@ -114,10 +121,11 @@ inline FittedPath follow_path(const Matrix& matrix, const Responses& responses, 
 inline FittedPath follow_path(const Matrix& matrix, Responses responses, const PathOptions& path,
                               const FitOptions& options) {
   if (options.class_weights.balanced) balance_classes(responses.observations);
+  const ProgressCallback progress = common_progress(options);
   std::size_t done = 0;
   return follow_path(matrix, responses, path,
                      [&](std::size_t /*number*/, const FitReport& report, const RowTable& /*scores*/) {
-                       return !options.progress || options.progress({++done, report.objective});
+                       return !progress || progress({++done, report.objective});
                      });
 }
 
@@ -155,13 +163,13 @@ class Path {
   detail::FittedPath fitted_;
 };
 
-/// Of `options`, the weights, class weights, offsets, progress callback and execution apply.
+/// Of `options`, the weights, class weights, offsets, progress callback, execution and team apply.
 template <Real Scalar = double, Features X, Numbers Y>
 Path<Scalar> fit_path(const X& x, const Y& y, const PathOptions& path = {}, const FitOptions& options = {}) {
+  if (options.team != nullptr) detail::require_same(path, *options.team);
   detail::check(path);
-  const auto matrix = detail::borrow(x, options.execution);
-  return {path, detail::follow_path(*matrix, detail::read_responses(matrix->rows(), detail::read_labels(y), options),
-                                    path, options)};
+  auto [matrix, responses] = detail::read_input(x, y, options);
+  return {path, detail::follow_path(*matrix, std::move(responses), path, options)};
 }
 
 }  // namespace xlogistic

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <utility>
-#include "xlogistic/core/weights.hpp"
 
 #include "xlogistic/core/labels.hpp"
+#include "xlogistic/core/weights.hpp"
+#include "xlogistic/matrix/borrow.hpp"
+#include "xlogistic/model/agreement.hpp"
 #include "xlogistic/model/options.hpp"
 #include "xlogistic/objective/objective.hpp"
 
@@ -27,9 +30,9 @@ inline RowTable read_offsets(const Values& given, std::size_t rows, std::size_t 
 }
 
 inline void apply_class_weights(const std::vector<std::pair<std::int64_t, double>>& by_label, const Labels& labels,
-                                Vector& weights) {
+                                Vector& weights, Ranks ranks = {}) {
   if (by_label.empty()) return;
-  const ClassIndex present(labels, {});
+  const ClassIndex present(labels, {}, ranks);
   Vector factors(present.size(), 1);
   for (const auto& [label, weight] : by_label) {
     if (present.find(label) < 0) fail("class_weights names the label ", label, ", which is not in y");
@@ -40,7 +43,7 @@ inline void apply_class_weights(const std::vector<std::pair<std::int64_t, double
   if (weights.empty()) weights = Vector(labels.size(), 1);
   for (std::size_t i = 0; i < labels.size(); ++i)
     weights[i] *= factors[static_cast<std::size_t>(present.find(labels[i]))];
-  weights = read_weights(weights, labels.size());
+  require_usable_total(weights, labels.size(), ranks);
 }
 
 /// The weights of `rows` under the class weights that balance `basis`.
@@ -65,22 +68,46 @@ struct Responses {
 
 /// Balancing is left to the caller, because a cross-validation fold must balance its own rows.
 inline Responses read_responses(std::size_t rows, const Labels& labels, const FitOptions& options) {
-  if (rows == 0) fail("X has no rows");
-  require_one_for_each_row("y", labels.size(), rows);
-  Vector weights = read_weights(options.weights, rows);
-  apply_class_weights(options.class_weights.by_label, labels, weights);
-  ClassIndex classes(labels, weights);
+  const Ranks ranks(options.team);
+  if (ranks.total(rows) == 0) fail("X has no rows");
+  Vector weights;
+  together(options.team, [&] {
+    require_one_for_each_row("y", labels.size(), rows);
+    weights = read_each_weight(options.weights, rows);
+  });
+  require_usable_total(weights, rows, ranks);
+  apply_class_weights(options.class_weights.by_label, labels, weights, ranks);
+  ClassIndex classes(labels, weights, ranks);
   if (classes.size() < 2) {
-    fail("y has only one class (", classes.labels()[0], weights.empty() ? "" : ", among rows with positive weight",
-         "); a fit needs two");
+    fail("y has only one class (", classes.labels()[0],
+         !ranks.any(!weights.empty()) ? "" : ", among rows with positive weight", "); a fit needs two");
   }
-  Observations observations(rows, classes.size());
+  Observations observations(rows, classes.size(), ranks);
   // A row with no weight may have a label that is no class.
   for (std::size_t i = 0; i < rows; ++i) observations.classes[i] = std::max(classes.find(labels[i]), 0);
   observations.weights = std::move(weights);
-  observations.offsets = read_offsets(options.offsets, rows, observations.outputs());
+  together(options.team, [&] { observations.offsets = read_offsets(options.offsets, rows, observations.outputs()); });
   observations.add_up();
   return {std::move(classes), std::move(observations)};
+}
+
+struct Input {
+  std::unique_ptr<Matrix> matrix;
+  Responses responses;
+};
+
+template <Features X, Numbers Y>
+Input read_input(const X& x, const Y& y, const FitOptions& options) {
+  const Execution execution = common_execution(options);
+  std::unique_ptr<Matrix> matrix;
+  Labels labels;
+  together(options.team, [&] {
+    matrix = borrow(x, execution);
+    labels = read_labels(y);
+  });
+  require_same_problem(*matrix, options);
+  Responses responses = read_responses(matrix->rows(), labels, options);
+  return {std::move(matrix), std::move(responses)};
 }
 
 inline Vector read_bounds(const char* name, const Values& given, std::size_t columns, double none) {

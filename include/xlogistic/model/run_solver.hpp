@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include "xlogistic/solver/separation.hpp"
 
+#include "xlogistic/model/agreement.hpp"
 #include "xlogistic/model/messages.hpp"
 #include "xlogistic/model/options.hpp"
 #include "xlogistic/objective/conditioning.hpp"
 #include "xlogistic/solver/concept.hpp"
+#include "xlogistic/solver/separation.hpp"
 
 namespace xlogistic::detail {
 
@@ -55,7 +56,8 @@ FitReport run_solver(const S& solver, Objective& objective, Vector& parameters, 
     fail(report.solver, " cannot handle ", objective.penalty().l1 > 0 ? "an l1 penalty" : "bounds",
          "; use the default solver");
   }
-  Monitor monitor(report, options.progress, options.record_objective);
+  if (!HandlesTeam<S>) refuse_team(options, report.solver);
+  Monitor monitor(report, common_progress(options), options.record_objective);
   report.status = solve(solver, objective, parameters, monitor);
   report.passes = objective.passes();
   write_message(report);

@@ -13,7 +13,7 @@ namespace xlogistic::detail {
 /// The most parameters whose full curvature matrix is ever formed: 128 MB, and a second or two to factor.
 inline constexpr std::size_t largest_matrix = 4000;
 
-/// The Gram matrix of (1, columns) over some rows; without an intercept, its first slot stands apart.
+/// The Gram matrix of (1, columns) over some rows of each rank; without an intercept, its first slot stands apart.
 inline Symmetric centred_gram(const Conditioned& objective, Indices rows, const Vector& weights, Indices columns) {
   const Matrix& matrix = objective.matrix();
   Vector centres(columns.size());
@@ -25,6 +25,7 @@ inline Symmetric centred_gram(const Conditioned& objective, Indices rows, const 
         matrix.gram({rows.subspan(range.begin, range.size()), weights.data() + range.begin, columns, centres.data()});
   });
   Symmetric gram = total_of(std::move(grams), matrix.execution().simd);
+  sum_over(objective.ranks(), gram);
   if (!objective.has_intercept()) gram.isolate(0);
   return gram;
 }
@@ -32,7 +33,7 @@ inline Symmetric centred_gram(const Conditioned& objective, Indices rows, const 
 /// Those of `columns` that, on every `step`-th row, are combinations of the intercept and earlier ones.
 inline std::vector<std::size_t> dependent_columns(const Conditioned& objective, Indices columns, std::size_t step) {
   std::vector<std::size_t> rows;
-  for (std::size_t i = 0; i < objective.rows(); i += step) {
+  for (std::size_t i = 0; i < objective.own_rows(); i += step) {
     if (objective.observations().weight(i) > 0) rows.push_back(i);
   }
   const Cholesky factor(centred_gram(objective, rows, Vector(rows.size(), 1), columns), objective.execution().simd);

@@ -17,7 +17,7 @@ class ColumnPool {
       : outputs_(whole.outputs()),
         whole_columns_(whole.columns()),
         columns_(std::move(columns)),
-        matrix_(whole.matrix().select(all_indices(whole.rows()), columns_)),
+        matrix_(whole.matrix().select(all_indices(whole.own_rows()), columns_)),
         objective_(*matrix_, whole.observations(), whole.penalty().select(columns_), whole.has_intercept(),
                    statistics_of(whole)) {}
 

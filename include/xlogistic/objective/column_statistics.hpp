@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "xlogistic/objective/objective.hpp"
+#include "xlogistic/objective/rank_sums.hpp"
 
 namespace xlogistic::detail {
 
@@ -32,13 +33,14 @@ inline std::vector<ColumnStatistics> column_statistics(const Matrix& matrix, con
   });
   Moments& all = *moments[0];
   for (std::size_t part = 1; part < parts; ++part) all.add(*moments[part]);
+  sum_over(observations.ranks, all);
   std::vector<ColumnStatistics> statistics(matrix.columns());
   bool finite = true;
   for (std::size_t j = 0; j < statistics.size(); ++j) {
     statistics[j] = {all.sum[j], all.sum_of_squares[j], all.lowest[j], all.highest[j], all.stored[j]};
     finite = finite && is_finite(all.sum[j]);
   }
-  if (!finite) matrix.require_finite();
+  if (!finite) together(observations.ranks.team(), [&] { matrix.require_finite(); });
   return statistics;
 }
 

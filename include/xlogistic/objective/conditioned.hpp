@@ -18,7 +18,9 @@ class Conditioned : public Objective {
  public:
   Conditioned(const Matrix& matrix, const Observations& observations, Penalty penalty, bool intercept,
               std::vector<ColumnStatistics> statistics)
-      : Objective(matrix, observations, std::move(penalty), intercept), statistics_(std::move(statistics)) {
+      : Objective(matrix, observations, std::move(penalty), intercept),
+        statistics_(std::move(statistics)),
+        stored_(ranks().total(matrix.stored())) {
     for (std::size_t j = 0; j < columns(); ++j) {
       const ColumnStatistics& column = statistics_[j];
       if (column.is_constant() && (intercept || column.lowest == 0) && this->penalty().lowest(j) <= 0 &&
@@ -36,6 +38,9 @@ class Conditioned : public Objective {
   [[nodiscard]] const ColumnStatistics& statistics(std::size_t column) const { return statistics_[column]; }
 
   [[nodiscard]] const std::vector<ColumnStatistics>& statistics() const { return statistics_; }
+
+  /// How many values X stores.
+  [[nodiscard]] std::size_t stored() const { return stored_; }
 
   /// The mean square of a column about the centre that the intercept can absorb.
   [[nodiscard]] double spread(std::size_t j) const {
@@ -69,13 +74,14 @@ class Conditioned : public Objective {
   /// Whether some column has values far outside its usual spread: outliers, or a rare level.
   [[nodiscard]] bool has_heavy_tails() const { return has_heavy_tails_; }
 
-  /// Σⱼ xⱼ²/E[xⱼ²] for each row: high where a row carries much of what is known about some column.
+  /// Σⱼ xⱼ²/E[xⱼ²] for each own row: high where a row carries much of what is known about some column.
   /// Empty when rows hardly differ in that.
   const Vector& row_sizes() {
-    if (!row_sizes_.empty() || !has_heavy_tails_) return row_sizes_;
+    if (!has_heavy_tails_ || has_row_sizes_) return row_sizes_;
+    has_row_sizes_ = true;
     Vector scales(columns());
     for (const std::size_t j : movable_) scales[j] = 1 / std::max(statistics_[j].mean_square, 1e-200);
-    row_sizes_ = Vector(rows());
+    row_sizes_ = Vector(own_rows());
     const auto keep = [&](const Block& block, double& /*total*/) {
       for (std::size_t r = 0; r < block.count; ++r)
         row_sizes_[block.first + r] = 1 + std::min(block.values[0][r], 1e100);
@@ -86,10 +92,12 @@ class Conditioned : public Objective {
 
  private:
   std::vector<ColumnStatistics> statistics_;
+  std::size_t stored_;
   std::vector<std::size_t> movable_;
   std::vector<std::size_t> constant_;
   std::vector<std::size_t> aliased_;
   Vector row_sizes_;
+  bool has_row_sizes_ = false;
   bool can_separate_ = false;
   bool is_separated_ = false;
   bool has_heavy_tails_ = false;

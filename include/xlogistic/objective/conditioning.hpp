@@ -25,7 +25,7 @@ class Conditioning {
     if (!user.has_intercept()) find_intercept_column(statistics, penalty);
     const bool intercept = user.has_intercept() || intercept_column_.has_value();
     if (choose_transform(statistics, penalty, intercept, user.matrix().is_sparse())) {
-      shifted_ = user.matrix().shifted(shifts_, scales_);
+      together(user.ranks().team(), [&] { shifted_ = user.matrix().shifted(shifts_, scales_); });
       statistics = column_statistics(*shifted_, user.observations());
       rescale(penalty);
     }

@@ -8,14 +8,14 @@
 namespace xlogistic::detail {
 
 /// Rough prices, in nanoseconds of one recent core, for choosing between methods. They depend on the data's shape
-/// alone, never on a clock, so the choice is the same on every run.
+/// alone, never on a clock, so the choice is the same on every run and every rank.
 class Costs {
  public:
   explicit Costs(const Conditioned& objective)
       : rows_(static_cast<double>(objective.rows())),
         columns_(static_cast<double>(objective.columns()) + 1),
         outputs_(static_cast<double>(objective.outputs())),
-        stored_(static_cast<double>(objective.matrix().stored())),
+        stored_(static_cast<double>(objective.stored())),
         sparse_(objective.matrix().is_sparse()) {}
 
   /// A gradient, with the vector work of one iteration.

@@ -23,17 +23,17 @@ class Curvature {
   void move_to(const Point& point) {
     const Observations& observations = objective_.observations();
     const std::size_t outputs = objective_.outputs();
-    probabilities_.reuse(objective_.family().classes(), objective_.rows());
+    probabilities_.reuse(objective_.family().classes(), objective_.own_rows());
     const RowTable* scores = &point.scores;
     if (!observations.offsets.empty()) {
-      offset_scores_.reuse(outputs, objective_.rows());
+      offset_scores_.reuse(outputs, objective_.own_rows());
       for (std::size_t k = 0; k < outputs; ++k) {
-        add_scaled(objective_.execution().simd, point.scores[k], 1, observations.offsets[k], objective_.rows(),
+        add_scaled(objective_.execution().simd, point.scores[k], 1, observations.offsets[k], objective_.own_rows(),
                    offset_scores_[k]);
       }
       scores = &offset_scores_;
     }
-    run_shares(objective_.rows(), parts_for(objective_.execution(), 16 * objective_.rows() * outputs),
+    run_shares(objective_.own_rows(), parts_for(objective_.execution(), 16 * objective_.own_rows() * outputs),
                [&](std::size_t /*part*/, Range rows) {
                  objective_.family().probabilities(scores->from(rows.begin), rows.size(), Logarithm::no,
                                                    probabilities_.from(rows.begin));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <utility>
 
 #include "xlogistic/matrix/cholesky.hpp"
@@ -14,23 +13,17 @@ class FactoredHessian {
  public:
   FactoredHessian() = default;
 
-  FactoredHessian(const Curvature& curvature, const HessianOptions& options,
-                  std::optional<std::size_t> only_output = {})
-      : coordinates_(curvature.objective()) {
+  /// Over all outputs.
+  FactoredHessian(const Curvature& curvature, const HessianOptions& options) : coordinates_(curvature.objective()) {
     const Conditioned& objective = curvature.objective();
-    for (std::size_t k = 0; k < objective.outputs(); ++k) {
-      if (only_output.value_or(k) == k) coordinates_.add(k, objective.movable_columns());
-    }
-    Symmetric matrix = HessianBuilder(curvature, coordinates_, options).build();
-    coordinates_.for_each_coefficient([&](std::size_t slot, std::size_t j, std::size_t /*parameter*/) {
-      matrix[slot][slot] += objective.penalty().ridge(j);
-    });
-    if (coordinates_.groups().size() > 1) pin_flat_directions(matrix, objective.penalty());
-    const bool rough = options.rough && !objective.matrix().is_sparse();
-    // Under a penalty every direction has some curvature, however little of it survives rounding.
-    const auto remedy = objective.can_separate() ? Cholesky::Remedy::drop : Cholesky::Remedy::stiffen;
-    factor_ = Cholesky(std::move(matrix), objective.execution().simd, rough ? 5e-7 : Cholesky::rounding, remedy);
-    slots_ = Vector(coordinates_.size());
+    for (std::size_t k = 0; k < objective.outputs(); ++k) coordinates_.add(k, objective.movable_columns());
+    factor(objective, HessianBuilder(curvature, coordinates_, options).build(), options.rough);
+  }
+
+  /// From the loss's Hessian over `coordinates`.
+  FactoredHessian(const Conditioned& objective, Coordinates coordinates, Symmetric matrix, bool rough)
+      : coordinates_(std::move(coordinates)) {
+    factor(objective, std::move(matrix), rough);
   }
 
   /// Whether some direction's curvature was lost in rounding.
@@ -46,6 +39,18 @@ class FactoredHessian {
   }
 
  private:
+  void factor(const Conditioned& objective, Symmetric matrix, bool rough) {
+    coordinates_.for_each_coefficient([&](std::size_t slot, std::size_t j, std::size_t /*parameter*/) {
+      matrix[slot][slot] += objective.penalty().ridge(j);
+    });
+    if (coordinates_.groups().size() > 1) pin_flat_directions(matrix, objective.penalty());
+    const double noise = rough && !objective.matrix().is_sparse() ? 5e-7 : Cholesky::rounding;
+    // Under a penalty every direction has some curvature, however little of it survives rounding.
+    const auto remedy = objective.can_separate() ? Cholesky::Remedy::drop : Cholesky::Remedy::stiffen;
+    factor_ = Cholesky(std::move(matrix), objective.execution().simd, noise, remedy);
+    slots_ = Vector(coordinates_.size());
+  }
+
   /// Softmax is flat along "the same for every class". Steps are centred across classes afterwards, so any curvature
   /// that way will do, as long as it is not lost in rounding: the ridge's is taken out, and one class is pinned
   /// instead.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "xlogistic/objective/coordinates.hpp"
+#include "xlogistic/objective/rank_sums.hpp"
 #include "xlogistic/objective/row_sample.hpp"
 
 namespace xlogistic::detail {
@@ -18,8 +19,6 @@ struct HessianOptions {
   /// Sum in single precision.
   bool rough = false;
   std::uint64_t seed = 0;
-  /// Stay on the calling thread, because the caller shares out other work.
-  bool one_thread = false;
 };
 
 /// Forms the loss's Hessian over some coordinates, which are either one output or all of them.
@@ -36,30 +35,37 @@ class HessianBuilder {
     for (std::size_t k = 0; k < count; ++k) {
       for (std::size_t l = k + 1; l < count; ++l) edges_.push_back({k, l});
     }
+    if (options.sample > 0 && options.sample < objective_.rows() * edges_.size()) {
+      sizes_ = objective_.row_sizes().data();
+      spacing_ = total_importance() / static_cast<double>(options.sample);
+    }
   }
 
-  Symmetric build() {
-    const std::size_t rows = objective_.rows();
-    const bool sampled = options_.sample > 0 && options_.sample < rows * edges_.size();
-    const double* sizes = sampled ? objective_.row_sizes().data() : nullptr;
+  [[nodiscard]] Symmetric build() const {
+    const std::size_t rows = objective_.own_rows();
     const std::size_t width = coordinates_.size() / coordinates_.groups().size();
-    const std::size_t work =
-        (sampled ? options_.sample : rows * edges_.size()) * (width * width / 8 + 2 * width) + 8 * rows;
-    const std::size_t parts = options_.one_thread ? 1 : parts_for(objective_.execution(), work);
-    const double spacing = sampled ? total_importance(sizes, parts) / static_cast<double>(options_.sample) : 0;
+    const std::size_t drawn = spacing_ > 0 ? options_.sample / objective_.ranks().size() : rows * edges_.size();
+    Symmetric total = own_share(parts_for(objective_.execution(), drawn * (width * width / 8 + 2 * width) + 8 * rows));
+    sum_over(objective_.ranks(), total);
+    return total;
+  }
+
+  /// What this rank's rows add, formed by `parts` threads. It sends no message, so any thread may call it.
+  [[nodiscard]] Symmetric own_share(std::size_t parts) const {
+    const std::size_t rows = objective_.own_rows();
     // The threads share out the edges, or the rows of the only edge.
     std::vector<Symmetric> sums(parts);
     run_parts(parts, [&](std::size_t part) {
-      Random random(options_.seed * parts + part);
+      Random random((options_.seed * objective_.ranks().size() + objective_.ranks().rank()) * parts + part);
       RowSample sample;
       if (edges_.size() == 1) {
-        sample.draw(curvature_, edges_[0], share(rows, part, parts), sizes, spacing, random);
+        sample.draw(curvature_, edges_[0], share(rows, part, parts), sizes_, spacing_, random);
         sums[part] = gram(sample, coordinates_.groups()[0].columns);
         return;
       }
       sums[part] = Symmetric(coordinates_.size());
       for (std::size_t e = part; e < edges_.size(); e += parts) {
-        sample.draw(curvature_, edges_[e], {0, rows}, sizes, spacing, random);
+        sample.draw(curvature_, edges_[e], {0, rows}, sizes_, spacing_, random);
         if (!sample.rows.empty()) add_edge(sample, edges_[e], sums[part]);
       }
     });
@@ -79,8 +85,9 @@ class HessianBuilder {
     Vector mean(objective_.columns());
     double total = 0;
     Random random(0);
-    for (std::size_t draw = 0; draw < std::min<std::size_t>(12, 2 + objective_.rows() / 32); ++draw) {
-      const std::size_t i = random.below(objective_.rows());
+    const std::size_t rows = objective_.own_rows();
+    for (std::size_t draw = 0; rows > 0 && draw < std::min<std::size_t>(12, 2 + rows / 32); ++draw) {
+      const std::size_t i = random.below(rows);
       double weight = 0;
       for (const Coordinates::Group& group : coordinates_.groups()) {
         const double p = curvature_.probabilities(group.output)[i];
@@ -90,17 +97,21 @@ class HessianBuilder {
       total += weight;
       objective_.matrix().read_row(i, [&](std::size_t j, double value) { mean[j] += weight * value; });
     }
+    objective_.ranks().sum(mean, total);
     for (std::size_t j = 0; j < mean.size(); ++j)
       mean[j] = total > 1e-200 ? mean[j] / total : objective_.statistics(j).mean;
     return mean;
   }
 
-  [[nodiscard]] double total_importance(const double* sizes, std::size_t parts) const {
-    const double total = sum_over_shares(objective_.rows(), parts, [&](Range rows, double& sum) {
+  [[nodiscard]] double total_importance() const {
+    const std::size_t parts =
+        parts_for(objective_.execution(), 8 * objective_.own_rows() * coordinates_.groups().size());
+    double total = sum_over_shares(objective_.own_rows(), parts, [&](Range rows, double& sum) {
       for (const Coordinates::Group& group : coordinates_.groups()) {
-        sum += RowSample::total_importance(curvature_, {group.output}, rows, sizes);
+        sum += RowSample::total_importance(curvature_, {group.output}, rows, sizes_);
       }
     });
+    objective_.ranks().sum(total);
     return edges_.size() == 1 ? total : total / 2;  // each edge has two ends
   }
 
@@ -144,6 +155,9 @@ class HessianBuilder {
   HessianOptions options_;
   Vector centres_;
   std::vector<Curvature::Edge> edges_;
+  /// As RowSample takes them.
+  const double* sizes_ = nullptr;
+  double spacing_ = 0;
 };
 
 }  // namespace xlogistic::detail

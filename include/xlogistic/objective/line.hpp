@@ -32,20 +32,23 @@ class Line {
 
   /// Step 0 is `from` and step 1 is `to`.
   [[nodiscard]] Sample at(double step) const {
-    const std::size_t parts = parts_for(objective_.execution(), 32 * objective_.rows() * objective_.outputs());
+    const std::size_t parts = parts_for(objective_.execution(), 32 * objective_.own_rows() * objective_.outputs());
     Vector slopes(parts);
     Vector losses(parts);
-    run_shares(objective_.rows(), parts, [&](std::size_t part, Range rows) {
+    run_shares(objective_.own_rows(), parts, [&](std::size_t part, Range rows) {
       const Sample sum = loss_over(rows, step);
       losses[part] = sum.value;
       slopes[part] = sum.slope;
     });
+    for (std::size_t part = 1; part < parts; ++part) {
+      losses[0] += losses[part];
+      slopes[0] += slopes[part];
+    }
+    objective_.ranks().sum(losses[0], slopes[0]);
     Sample sample{step, ridge_value_ + step * (ridge_slope_ + step / 2 * ridge_curvature_),
                   ridge_slope_ + step * ridge_curvature_};
-    for (std::size_t part = 0; part < parts; ++part) {
-      sample.value += losses[part] / objective_.total_weight();
-      sample.slope += slopes[part] / objective_.total_weight();
-    }
+    sample.value += losses[0] / objective_.total_weight();
+    sample.slope += slopes[0] / objective_.total_weight();
     add_lasso(objective_, from_, to_, sample);
     return sample;
   }

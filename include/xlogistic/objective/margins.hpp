@@ -18,7 +18,7 @@ inline double margin(const Objective& objective, const RowTable& scores, std::si
   return scores[objective.observations().class_of(row)][row] - scores[other][row];
 }
 
-/// Calls visit(row, other class) for each margin of each row with positive weight, until it returns false.
+/// Calls visit(row, other class) for each margin of each own row with positive weight, until it returns false.
 template <std::predicate<std::size_t, std::size_t> Visit>
 bool all_margins(const Objective& objective, const Visit& visit) {
   const Observations& observations = objective.observations();
@@ -34,8 +34,9 @@ bool all_margins(const Objective& objective, const Visit& visit) {
 
 /// Whether every row is on its own side, by more than rounding.
 inline bool classifies_all(const Objective& objective, const Point& point) {
-  return all_margins(
+  const bool own = all_margins(
       objective, [&](std::size_t i, std::size_t other) { return margin(objective, point.scores, i, other) > 1e-3; });
+  return !objective.ranks().any(!own);
 }
 
 /// What a step did to the margins.
@@ -63,7 +64,9 @@ inline Movement movement(const Objective& objective, const Point& from, const Po
       result.largest_live = std::max(result.largest_live, std::abs(after - before));
     return true;
   });
-  return result;
+  double largest[] = {result.largest_fall, result.largest_rise, result.largest_live, result.farthest};
+  objective.ranks().maximum(largest);
+  return {largest[0], largest[1], largest[2], largest[3]};
 }
 
 /// Columns of one sign that some class never has. Each separates the data by itself: rare levels and rare words do.

@@ -19,13 +19,14 @@ class MergedColumns {
  public:
   /// Whether the parameters saved repay a copy of X. With few outputs the parameters are a small part of the work.
   static bool pays(const Conditioned& whole) {
+    if (whole.ranks().size() > 1) return false;  // a row's own columns are only known to its rank
     if (!whole.matrix().is_sparse() || whole.outputs() < 4 || !whole.penalty().is_smooth() || whole.can_separate())
       return false;
     std::size_t merged = 0;
     for (const std::size_t j : whole.movable_columns()) merged += is_lone(whole, j) ? 1U : 0U;
     const std::size_t saved =
         whole.columns() - whole.movable_columns().size() + merged - std::min(merged, whole.rows());
-    return 4 * saved > whole.columns() && saved * whole.outputs() > whole.matrix().stored() / 8;
+    return 4 * saved > whole.columns() && saved * whole.outputs() > whole.stored() / 8;
   }
 
   explicit MergedColumns(const Conditioned& whole)

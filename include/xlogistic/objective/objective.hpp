@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <limits>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -63,6 +64,7 @@ inline bool complete_scores(Simd simd, const Block& block, std::size_t outputs, 
 ///
 /// The parameters are one Vector: the coefficient of column j for output k is at j·outputs() + k, and the intercepts
 /// follow as column number columns(). Without an intercept they stay 0, because their gradient is given as 0.
+/// In a team it is the objective of all ranks' rows, and every rank gets the same answers.
 class Objective {
  public:
   Objective(const detail::Matrix& matrix, const detail::Observations& observations, detail::Penalty penalty,
@@ -75,7 +77,7 @@ class Objective {
     if (!intercept) held_.push_back(columns());
   }
 
-  [[nodiscard]] std::size_t rows() const { return matrix_.rows(); }
+  [[nodiscard]] std::size_t rows() const { return observations_.all_rows; }
   [[nodiscard]] std::size_t columns() const { return matrix_.columns(); }
   [[nodiscard]] std::size_t outputs() const { return family_->outputs(); }
   [[nodiscard]] std::size_t size() const { return (columns() + 1) * outputs(); }
@@ -97,6 +99,9 @@ class Objective {
 
   // The rest serves the library's own solvers and may change between releases.
 
+  [[nodiscard]] detail::Ranks ranks() const { return observations_.ranks; }
+  /// This rank's rows. Nothing that steers a fit may depend on them.
+  [[nodiscard]] std::size_t own_rows() const { return matrix_.rows(); }
   [[nodiscard]] const detail::Matrix& matrix() const { return matrix_; }
   [[nodiscard]] const detail::Observations& observations() const { return observations_; }
   [[nodiscard]] const detail::Family& family() const { return *family_; }
@@ -111,12 +116,12 @@ class Objective {
   void hold(std::size_t column) { held_.push_back(column); }
 
   double value_and_scores(const Vector& parameters, detail::RowTable& scores) {
-    scores.reuse(outputs(), rows());
+    scores.reuse(outputs(), own_rows());
     return evaluate(parameters, nullptr, &scores, detail::WantLoss::yes);
   }
 
   void evaluate(detail::Point& point) {
-    point.scores.reuse(outputs(), rows());
+    point.scores.reuse(outputs(), own_rows());
     point.value = evaluate(point.parameters, &point.gradient, &point.scores, detail::WantLoss::yes);
   }
 
@@ -177,8 +182,8 @@ class Objective {
   /// What a pass does to each block; it may add to its thread's total.
   using Visit = detail::Callback<const detail::Block&, double&>;
 
-  /// One pass on all threads, and the one place where their sums meet. `sums`, unless null, becomes (X, 1)ᵀ·values.
-  /// Returns the sum of the totals.
+  /// One pass on all threads and ranks, and the one place where their sums meet. `sums`, unless null, becomes (X,
+  /// 1)ᵀ·values. Returns the sum of the totals.
   double sweep(std::size_t width, const double* coefficients, Visit visit, Vector* sums, bool squared = false) {
     ++passes_;
     const std::size_t parts = matrix_.parts(width);
@@ -208,6 +213,8 @@ class Objective {
       totals[0] += totals[part];
       if (sums != nullptr) detail::add_scaled(execution(), *sums, 1, partial_sums_[part], sums->data());
     }
+    std::span<double> all_sums = sums != nullptr ? std::span<double>(*sums) : std::span<double>();
+    ranks().sum(totals[0], all_sums);
     return totals[0];
   }
 
@@ -225,7 +232,7 @@ class Objective {
     const double loss = sweep(outputs(), parameters.data(), visit, gradient);
     const double value = loss / total_weight() + apply_penalty(parameters, gradient, 1 / total_weight());
     if (detail::is_finite(value)) return value;
-    if (!std::exchange(found_finite_, true)) matrix_.require_finite();
+    if (!std::exchange(found_finite_, true)) together(ranks().team(), [&] { matrix_.require_finite(); });
     return detail::overflowed;
   }
 

@@ -19,7 +19,7 @@ class Subsample {
       : rows_(draw(whole.observations(), count)),
         matrix_(whole.matrix().select(rows_, all_indices(whole.columns()))),
         observations_(reweighted(whole.observations(), rows_)),
-        objective_(*matrix_, observations_, firm_penalty(whole, rows_.size()), whole.has_intercept(),
+        objective_(*matrix_, observations_, firm_penalty(whole, observations_.all_rows), whole.has_intercept(),
                    whole.statistics()) {
     objective_.set_aliased(whole.aliased_columns());
   }

@@ -17,6 +17,7 @@ struct BatchGradientDescent {
   double tolerance = 0;
 
   static constexpr std::string_view name = "batch gradient descent";
+  static constexpr bool handles_team = true;
 
   Status solve(Objective& objective, Vector& w, Monitor& monitor) const {
     detail::require_positive("learning_rate", learning_rate);

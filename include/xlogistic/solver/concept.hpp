@@ -55,6 +55,7 @@ class Monitor {
 
 /// A solver policy improves `parameters`, which arrive as the starting values in the user's units, and says why it
 /// stopped. Unless it declares `static constexpr bool handles_l1 = true`, L1 and bounds are refused for it.
+/// Unless it declares `handles_team` likewise, so is a team: it must then take the same steps on every rank.
 template <class S>
 concept PlainSolver = requires(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
   { S::name } -> std::convertible_to<std::string_view>;
@@ -74,6 +75,9 @@ concept Solver = PlainSolver<S> || ConditionedSolver<S>;
 
 template <class S>
 concept HandlesL1 = Solver<S> && requires { requires S::handles_l1; };
+
+template <class S>
+concept HandlesTeam = ConditionedSolver<S> || (PlainSolver<S> && requires { requires S::handles_team; });
 
 namespace detail {
 

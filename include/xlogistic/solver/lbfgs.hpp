@@ -42,8 +42,7 @@ struct Lbfgs {
 
  private:
   Status iterate(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
-    const std::size_t affordable =
-        std::clamp<std::size_t>(objective.matrix().stored() / (objective.columns() + 1) / 16, 8, 16);
+    const std::size_t affordable = std::clamp<std::size_t>(objective.stored() / (objective.columns() + 1) / 16, 8, 16);
     detail::QuasiNewtonDirection finder(objective, memory > 0 ? memory : affordable);
     detail::Stopping stopping(objective, tolerance);
     detail::Verdict verdict(objective, tolerance, monitor.report());

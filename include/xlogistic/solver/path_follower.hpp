@@ -42,7 +42,7 @@ class PathFollower {
 
   /// The smallest strength that keeps every penalised coefficient at 0. Ridge has none, and gets that of ratio 0.001.
   double largest_strength() {
-    if (has_free_columns_ || !objective_.observations().offsets.empty()) {
+    if (has_free_columns_ || objective_.observations().has_offsets) {
       // The unpenalised columns and the intercept are fitted first, under a penalty that nothing can overcome.
       objective_.set_strengths(1e100, 0, point_);
       FitReport report;

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <string_view>
-#include <vector>
 
 #include "xlogistic/objective/aliasing.hpp"
 #include "xlogistic/objective/costs.hpp"
 #include "xlogistic/objective/diagonal_hessian.hpp"
-#include "xlogistic/objective/factored_hessian.hpp"
+#include "xlogistic/objective/hessian_blocks.hpp"
 
 namespace xlogistic::detail {
 
@@ -60,13 +59,13 @@ class Preconditioner {
       } else if (sample(kind_) <
                  static_cast<double>(objective_.rows()) * (kind_ == Kind::coupled ? costs_.edges() : 1)) {
         rows_per_slot_ *= 4;
-      } else if (std::ranges::any_of(factors_, &FactoredHessian::is_blind)) {
+      } else if (blocks_.is_blind()) {
         kind_ = Kind::diagonal;
       } else {
         return;
       }
     }
-    factors_.clear();
+    blocks_ = {};
     diagonal_.rebuild(curvature_, point.value);
   }
 
@@ -78,7 +77,7 @@ class Preconditioner {
       diagonal_.solve(v, scale);
       return;
     }
-    for (FactoredHessian& factor : factors_) factor.solve(v);
+    blocks_.solve(v);
     centre_across_outputs(v, objective_.outputs());
     for (double& value : v) value *= scale;
   }
@@ -118,20 +117,11 @@ class Preconditioner {
 
   /// Returns whether every factor is regular.
   bool factor() {
-    const HessianOptions options{static_cast<std::size_t>(sample(kind_)), rough_, ++builds_, kind_ == Kind::blocks};
-    factors_.clear();
-    if (kind_ == Kind::coupled) {
-      factors_.emplace_back(curvature_, options);
-    } else {
-      objective_.row_sizes();  // computed once, before the threads need it
-      factors_.resize(objective_.outputs());
-      const std::size_t parts = std::min(factors_.size(), objective_.execution().threads);
-      run_parts(parts, [&](std::size_t part) {
-        for (std::size_t k = part; k < factors_.size(); k += parts)
-          factors_[k] = FactoredHessian(curvature_, options, k);
-      });
-    }
-    return std::ranges::none_of(factors_, &FactoredHessian::is_singular);
+    const HessianOptions options{static_cast<std::size_t>(sample(kind_)), rough_, ++builds_};
+    blocks_ = {};  // frees their memory first
+    blocks_ = kind_ == Kind::coupled ? HessianBlocks::whole(curvature_, options)
+                                     : HessianBlocks::by_output(curvature_, options);
+    return !blocks_.is_singular();
   }
 
   Conditioned& objective_;
@@ -139,7 +129,7 @@ class Preconditioner {
   Curvature curvature_;
   Kind kind_ = Kind::diagonal;
   DiagonalHessian diagonal_;
-  std::vector<FactoredHessian> factors_;
+  HessianBlocks blocks_;
   double rows_per_slot_ = 4;
   bool rough_ = true;
   double built_value_ = 0;

@@ -51,8 +51,7 @@ class Screening {
     for (const std::size_t j : columns) stored += objective_.statistics(j).stored;
     // Most columns of sparse data are nearly empty, and dropping those pays even if most of the values stay.
     const bool drops_most = objective_.matrix().is_sparse() && 8 * columns.size() < objective_.columns();
-    return l1_ratio_ > 0 && objective_.columns() > 64 &&
-           4 * stored <= (drops_most ? 3 : 1) * objective_.matrix().stored();
+    return l1_ratio_ > 0 && objective_.columns() > 64 && 4 * stored <= (drops_most ? 3 : 1) * objective_.stored();
   }
 
   /// How many points, from the first, no column outside the pool would improve. Marks the columns that would.

@@ -17,10 +17,8 @@ inline void set_base_rates(const Conditioned& objective, Vector& parameters) {
   const std::size_t outputs = objective.outputs();
   double* intercepts = &parameters[objective.columns() * outputs];
   for (std::size_t k = 0; k < outputs; ++k) {
-    intercepts[k] = std::log(observations.class_totals[outputs == 1 ? 1 : k]) - std::log(observations.class_totals[0]);
-    for (std::size_t i = 0; !observations.offsets.empty() && i < objective.rows(); ++i) {
-      intercepts[k] -= observations.weight(i) / observations.total * observations.offsets[k][i];
-    }
+    intercepts[k] = std::log(observations.class_totals[outputs == 1 ? 1 : k]) - std::log(observations.class_totals[0]) -
+                    observations.mean_offset(k);
   }
   centre_across_outputs(intercepts, outputs);
 }

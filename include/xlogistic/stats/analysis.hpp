@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/model/folds.hpp"
 #include "xlogistic/stats/diagnostics.hpp"
 #include "xlogistic/stats/sandwich.hpp"
 #include "xlogistic/stats/term_table.hpp"
@@ -25,7 +24,8 @@ class Analysis {
         conditioning_(
             Objective(matrix, responses.observations, read_penalty(model, matrix.columns()), model.intercept)),
         objective_(conditioning_.objective()),
-        summary_{.covariance_kind = options.clusters.empty() ? options.covariance : Covariance::clustered,
+        summary_{.covariance_kind = responses.observations.ranks.any(!options.clusters.empty()) ? Covariance::clustered
+                                                                                                : options.covariance,
                  .level = options.level,
                  .firth = options.firth,
                  .base_class = options.base_class.value_or(responses.classes.labels()[0]),
@@ -37,13 +37,13 @@ class Analysis {
         size > largest_matrix && !is_penalised()) {
       fail("a summary takes at most ", largest_matrix, " parameters, but this model has ", size);
     }
-    if (summary_.covariance_kind == Covariance::clustered) read_clusters();
+    if (summary_.covariance_kind == Covariance::clustered) clusters_ = {options.clusters, responses.observations};
   }
 
   /// `parameters` are the starting values, in the user's units.
   Summary run(Vector parameters, const FitOptions& fit) && {
     conditioning_.to_internal(parameters);
-    Monitor monitor(summary_.report, fit.progress, fit.record_objective);
+    Monitor monitor(summary_.report, common_progress(fit), fit.record_objective);
     summary_.null_log_likelihood = -summary_.observations * null_loss();
     if (options_.firth) {
       parameters = run_firth();
@@ -65,16 +65,8 @@ class Analysis {
                                 [&](std::size_t j) { return objective_.penalty().is_free(j); });
   }
 
-  void read_clusters() {
-    clusters_ = rows_by_id("clusters", options_.clusters, objective_.rows());
-    std::erase_if(clusters_, [&](const auto& rows) {
-      return std::ranges::all_of(rows, [&](std::size_t i) { return responses_.observations.weight(i) == 0; });
-    });
-    if (clusters_.size() < 2) fail("a clustered covariance needs at least 2 clusters, but there is 1");
-  }
-
   [[nodiscard]] double null_loss() const {
-    if (responses_.observations.offsets.empty()) return base_loss(objective_);
+    if (!responses_.observations.has_offsets) return base_loss(objective_);
     ColumnPool none(objective_, {});
     none.objective().penalty() = Penalty(0, 0, 0);
     return solve_quietly(Newton{}, none.objective()).objective;
@@ -192,7 +184,7 @@ class Analysis {
   [[nodiscard]] Directions robust_covariance(Conditioned& objective, const Likelihood::State& best) const {
     const Sandwich sandwich(objective, best);
     if (summary_.covariance_kind == Covariance::clustered) {
-      const auto count = static_cast<double>(clusters_.size());
+      const auto count = static_cast<double>(clusters_.count());
       return sandwich.by_clusters(clusters_, count / (count - 1));
     }
     if (summary_.covariance_kind == Covariance::hc0) return sandwich.by_rows(1);
@@ -210,7 +202,7 @@ class Analysis {
   Conditioned& objective_;
   Summary summary_;
   TermTable terms_;
-  std::vector<std::vector<std::size_t>> clusters_;
+  Clusters clusters_;
 };
 
 }  // namespace xlogistic::detail

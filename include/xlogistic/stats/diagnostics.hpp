@@ -16,14 +16,14 @@ namespace xlogistic::detail {
 inline std::vector<double> variance_inflation(Conditioned& objective, const Point& best) {
   Curvature curvature(objective);
   curvature.move_to(best);
-  Vector weights(objective.rows());
-  RowTable shares(1, objective.rows());
+  Vector weights(objective.own_rows());
+  RowTable shares(1, objective.own_rows());
   for (std::size_t k = 0; k < objective.outputs(); ++k) {
-    curvature.weigh({k}, {0, objective.rows()}, shares[0]);
+    curvature.weigh({k}, {0, objective.own_rows()}, shares[0]);
     add_scaled(objective.execution().simd, weights.data(), 1, shares[0], weights.size(), weights.data());
   }
   const std::vector<std::size_t>& columns = objective.movable_columns();
-  Symmetric gram = centred_gram(objective, all_indices(objective.rows()), weights, columns);
+  Symmetric gram = centred_gram(objective, all_indices(objective.own_rows()), weights, columns);
   Vector spreads(columns.size());
   for (std::size_t c = 0; c < columns.size(); ++c)
     spreads[c] = gram[c + 1][c + 1] - gram[0][c + 1] * gram[0][c + 1] / gram[0][0];
@@ -43,9 +43,9 @@ inline void add_influence(Conditioned& objective, const Point& best, const Direc
   Curvature curvature(objective);
   curvature.move_to(best);
   const Vector variances = score_variances(objective.matrix(), classical);
-  summary.leverage.resize(objective.rows());
-  summary.cooks_distance.resize(objective.rows());
-  for (std::size_t i = 0; i < objective.rows(); ++i) {
+  summary.leverage.resize(objective.own_rows());
+  summary.cooks_distance.resize(objective.own_rows());
+  for (std::size_t i = 0; i < objective.own_rows(); ++i) {
     if (objective.observations().weight(i) == 0) continue;
     const double leverage = summary.leverage[i] = curvature.of_class(0)[i] * curvature.of_class(1)[i] * variances[i];
     const double miss = curvature.of_class(1 - objective.observations().class_of(i))[i] / (1 - leverage);

@@ -86,7 +86,7 @@ class Likelihood {
     curvature.move_to(point);
     const Vector variances = score_variances(objective_.matrix(), information.inverse(1));
     Observations augmented = objective_.observations();
-    augmented.weights = Vector(objective_.rows());
+    augmented.weights = Vector(objective_.own_rows());
     const auto add_leverage = [&](const Block& block, double& /*total*/) {
       curvature.weigh({0}, {block.first, block.first + block.count}, block.values[0]);
       for (std::size_t r = 0, i = block.first; r < block.count; ++r, ++i) {

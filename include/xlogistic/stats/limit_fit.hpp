@@ -37,12 +37,13 @@ class LimitFit {
     for (std::size_t f = 0; f < faces.size(); ++f) {
       if (is_open[f]) set_aside(faces[f]);
     }
+    is_separated_ = objective_.ranks().any(!gone_.empty());
     best_.emplace(fit(false));
     escapes_ = flat_directions(*best_);
     cone_.emplace(cone_of(gone_, escapes_).second);
   }
 
-  [[nodiscard]] bool is_separated() const { return !gone_.empty(); }
+  [[nodiscard]] bool is_separated() const { return is_separated_; }
   [[nodiscard]] bool has_converged() const { return has_converged_; }
   /// With the separated margins at infinity.
   [[nodiscard]] const Likelihood& likelihood() const { return likelihood_; }
@@ -76,7 +77,8 @@ class LimitFit {
 
   void restore_margins() {
     gone_.clear();
-    observations_.offsets = given_.offsets.empty() ? RowTable(objective_.outputs(), objective_.rows()) : given_.offsets;
+    observations_.offsets =
+        given_.offsets.empty() ? RowTable(objective_.outputs(), objective_.own_rows()) : given_.offsets;
   }
 
   /// An offset this large leaves the margin no loss and no curvature.
@@ -97,7 +99,7 @@ class LimitFit {
       if (lead > 16 && lead < 1e99) set_aside({i, other});
       return true;
     });
-    return gone_.size() > before;
+    return objective_.ranks().any(gone_.size() > before);
   }
 
   Likelihood::State fit(bool sets_aside) {
@@ -136,7 +138,8 @@ class LimitFit {
   [[nodiscard]] std::pair<std::vector<Margin>, Cone> cone_of(std::vector<Margin> margins,
                                                              const Directions& directions) const {
     std::sort(margins.begin(), margins.end());
-    std::pair<std::vector<Margin>, Cone> result{{}, Cone(directions.size(), objective_.execution().simd)};
+    std::pair<std::vector<Margin>, Cone> result{
+        {}, Cone(directions.size(), objective_.execution().simd, objective_.ranks())};
     Vector rates(directions.size());
     auto next = margins.begin();
     for_each_row_effects(
@@ -159,6 +162,7 @@ class LimitFit {
   Conditioned objective_;
   Likelihood likelihood_;
   std::vector<Margin> gone_;
+  bool is_separated_ = false;
   bool has_converged_ = true;
   std::optional<Likelihood::State> best_;
   Directions escapes_;

@@ -42,6 +42,7 @@ class MarginalEffects {
     means_ = std::move(sums[0]);
     for (std::size_t part = 1; part < sums.size(); ++part)
       add_scaled(objective.execution(), means_, 1, sums[part], means_.data());
+    objective.ranks().sum(means_);
   }
 
   [[nodiscard]] double effect(const Vector& parameters, std::size_t j, std::size_t k) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "xlogistic/matrix/gram_panel.hpp"
+#include "xlogistic/stats/clusters.hpp"
 #include "xlogistic/stats/likelihood.hpp"
 
 namespace xlogistic::detail {
@@ -23,15 +24,31 @@ class Sandwich {
 
   /// A row of weight s counts as s units.
   [[nodiscard]] Directions by_rows(double factor) const {
-    return covariance(objective_.rows(), factor, [&](std::size_t i, double* score) {
+    const auto add_row = [&](std::size_t i, double* score) {
       add_score(i, std::sqrt(objective_.observations().weight(i)), score);
-    });
+    };
+    return covariance(outer_products(objective_.own_rows(), add_row), factor);
   }
 
-  [[nodiscard]] Directions by_clusters(const std::vector<std::vector<std::size_t>>& clusters, double factor) const {
-    return covariance(clusters.size(), factor, [&](std::size_t cluster, double* score) {
-      for (const std::size_t i : clusters[cluster]) add_score(i, objective_.observations().weight(i), score);
-    });
+  [[nodiscard]] Directions by_clusters(const Clusters& clusters, double factor) const {
+    Symmetric meat = outer_products(clusters.whole().size(),
+                                    [&](std::size_t c, double* score) { add_scores(clusters.whole()[c], score); });
+    // A split cluster's score is summed over the ranks before it is squared, and each rank squares its share.
+    const Ranks ranks = objective_.ranks();
+    const std::size_t size = information_.coordinates().size();
+    constexpr std::size_t batch = 4096;
+    for (std::size_t first = 0; first < clusters.split().size(); first += batch) {
+      const std::size_t count = std::min(batch, clusters.split().size() - first);
+      Vector scores(count * size);
+      for (std::size_t c = 0; c < count; ++c) add_scores(clusters.split()[first + c], &scores[c * size]);
+      ranks.sum(scores);
+      const Range own = share(count, ranks.rank(), ranks.size());
+      const auto copy = [&](std::size_t c, double* score) {
+        std::copy_n(&scores[(own.begin + c) * size], size, score);
+      };
+      meat.add(outer_products(own.size(), copy), objective_.execution().simd);
+    }
+    return covariance(std::move(meat), factor);
   }
 
  private:
@@ -51,10 +68,15 @@ class Sandwich {
     }
   }
 
-  [[nodiscard]] Directions covariance(std::size_t units, double factor, Callback<std::size_t, double*> add_unit) const {
+  void add_scores(Indices rows, double* score) const {
+    for (const std::size_t i : rows) add_score(i, objective_.observations().weight(i), score);
+  }
+
+  /// Σ z·zᵀ, with z = (1, u), over this rank's units.
+  [[nodiscard]] Symmetric outer_products(std::size_t units, Callback<std::size_t, double*> add_unit) const {
     const std::size_t size = information_.coordinates().size();
     const Simd simd = objective_.execution().simd;
-    std::vector<Symmetric> sums(parts_for(objective_.execution(), objective_.rows() * size * size));
+    std::vector<Symmetric> sums(parts_for(objective_.execution(), objective_.own_rows() * size * size));
     run_shares(units, sums.size(), [&](std::size_t part, Range range) {
       constexpr std::size_t batch = GramPanel<double>::capacity;
       GramPanel<double> panel(size, batch, simd);
@@ -69,9 +91,14 @@ class Sandwich {
       }
       sums[part] = std::move(panel.sum());
     });
-    Symmetric meat = total_of(std::move(sums), simd);
+    return total_of(std::move(sums), simd);
+  }
+
+  [[nodiscard]] Directions covariance(Symmetric meat, double factor) const {
+    const std::size_t size = information_.coordinates().size();
+    sum_over(objective_.ranks(), meat);
     meat.isolate(0);  // the panel's own column of ones
-    const Cholesky root(std::move(meat), simd);
+    const Cholesky root(std::move(meat), objective_.execution().simd);
     Directions result;
     for (std::size_t slot = 1; slot <= size; ++slot) {
       if (std::ranges::binary_search(root.dropped(), slot)) continue;

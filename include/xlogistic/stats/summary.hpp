@@ -27,7 +27,7 @@ struct SummaryOptions {
   /// One for each column. By default x0, x1, ….
   std::vector<std::string> names{};
   Covariance covariance = Covariance::classical;
-  /// An id for each row. Giving them selects Covariance::clustered.
+  /// An id for each row. Giving them selects Covariance::clustered. A cluster may span ranks.
   Values clusters{};
   /// Of all intervals.
   double level = 0.95;
@@ -139,7 +139,7 @@ struct Summary {
   std::vector<Term> marginal_effects{};
   /// One for each column; NaN for an aliased or constant one.
   std::vector<double> variance_inflation{};
-  /// One for each row; with weights, for one copy of it.
+  /// One for each row (in a team, of this rank); with weights, for one copy of it.
   std::vector<double> leverage{};
   std::vector<double> cooks_distance{};
 
