@@ -17,9 +17,10 @@ bench::Reply time_fit(const bench::Arguments& arguments, const xl::MpiTeam& team
   const bench::Problem problem(arguments.folder);
   const auto all_x = problem.array<double>("matrix");
   const auto all_y = problem.array<int>("labels");
-  const auto own = xt::range(all_y.size() * team.rank() / team.size(), all_y.size() * (team.rank() + 1) / team.size());
-  const auto x = xt::view(all_x, own, xt::all());
-  const xt::xtensor<int, 1> y = xt::view(all_y, own);
+  const std::size_t first = all_y.size() * team.rank() / team.size();
+  const std::size_t last = all_y.size() * (team.rank() + 1) / team.size();
+  const auto x = xt::view(all_x, xt::range(first, last), xt::all());
+  const xt::xtensor<int, 1> y = xt::view(all_y, xt::range(first, last));
   xl::LogisticRegression<double> model(problem.model_options());
   const xl::FitReport report = model.fit(x, y, {.team = &team});
   if (team.rank() == 0) bench::write_coefficients(arguments.answer_file, std::vector{model});
