@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <memory>
+#include <limits>
 #include <new>
 #include <utility>
 
@@ -29,27 +29,23 @@ inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std
 #endif
 }
 
-/// Zeroed memory that starts on a cache line.
-class AlignedBytes {
- public:
-  AlignedBytes() = default;
-  explicit AlignedBytes(std::size_t size) : owner_(std::calloc(size + alignment, 1)) {
-    if (!owner_) throw std::bad_alloc();
-    start_ = aligned_up(owner_.get(), alignment);
-    prefer_huge_pages(start_, size);
-  }
+/// Zeroed memory that starts on a cache line. The address to free lies just before it.
+XLOGISTIC_OUT_OF_LINE inline void* allocate_aligned(std::size_t count, std::size_t size) {
+  constexpr std::size_t alignment = 64;
+  // Kernels read and write up to two lines past the end.
+  constexpr std::size_t extra = 3 * alignment;
+  if (count > (std::numeric_limits<std::size_t>::max() / 2 - extra) / size) throw std::bad_alloc();
+  void* memory = std::calloc(count * size + extra, 1);
+  if (memory == nullptr) throw std::bad_alloc();
+  void* start = aligned_up(static_cast<void**>(memory) + 1, alignment);
+  static_cast<void**>(start)[-1] = memory;
+  prefer_huge_pages(start, count * size);
+  return start;
+}
 
-  [[nodiscard]] void* start() const { return start_; }
-
- private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
-  static constexpr std::size_t alignment = 64;
-
-  std::unique_ptr<void, Free> owner_;
-  void* start_ = nullptr;
-};
+XLOGISTIC_OUT_OF_LINE inline void free_aligned(void* start) noexcept {
+  if (start != nullptr) std::free(static_cast<void**>(start)[-1]);
+}
 
 }  // namespace detail
 
@@ -58,13 +54,13 @@ template <Number T>
 class Array {
  public:
   Array() = default;
-  explicit Array(std::size_t size) : bytes_((size + spare) * sizeof(T)), size_(size) {}
-  Array(std::size_t size, T value) : Array(size) {
+  explicit Array(std::size_t size) : data_(static_cast<T*>(detail::allocate_aligned(size, sizeof(T)))), size_(size) {}
+  XLOGISTIC_OUT_OF_LINE Array(std::size_t size, T value) : Array(size) {
     for (T& element : *this) element = value;
   }
   Array(const Array& other) { *this = other; }
   Array(Array&& other) noexcept { swap(other); }
-  Array& operator=(const Array& other) {
+  XLOGISTIC_OUT_OF_LINE Array& operator=(const Array& other) {
     if (this == &other) return *this;
     if (size_ != other.size_) *this = Array(other.size_);
     if (size_ > 0) std::memcpy(data(), other.data(), size_ * sizeof(T));
@@ -74,14 +70,14 @@ class Array {
     swap(other);
     return *this;
   }
-  ~Array() = default;
+  ~Array() { detail::free_aligned(data_); }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  [[nodiscard]] T* data() { return static_cast<T*>(bytes_.start()); }
-  [[nodiscard]] const T* data() const { return static_cast<const T*>(bytes_.start()); }
-  T& operator[](std::size_t i) { return data()[i]; }
-  const T& operator[](std::size_t i) const { return data()[i]; }
+  [[nodiscard]] T* data() { return data_; }
+  [[nodiscard]] const T* data() const { return data_; }
+  T& operator[](std::size_t i) { return data_[i]; }
+  const T& operator[](std::size_t i) const { return data_[i]; }
   [[nodiscard]] T* begin() { return data(); }
   [[nodiscard]] T* end() { return data() + size_; }
   [[nodiscard]] const T* begin() const { return data(); }
@@ -97,13 +93,12 @@ class Array {
   }
 
   void swap(Array& other) noexcept {
-    std::swap(bytes_, other.bytes_);
+    std::swap(data_, other.data_);
     std::swap(size_, other.size_);
   }
 
  private:
-  static constexpr std::size_t spare = 16;
-  detail::AlignedBytes bytes_;
+  T* data_ = nullptr;
   std::size_t size_ = 0;
 };
 

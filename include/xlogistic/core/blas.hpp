@@ -15,13 +15,15 @@
 #include <xflens/cxxblas/cxxblas.cxx>
 // clang-format on
 
+#include "xlogistic/core/attributes.hpp"
+
 namespace xlogistic::detail {
 
 enum class Transposed : bool { no, yes };
 
 /// Replaces x by U⁻¹x or U⁻ᵀx, for the leading size × size part of a row-major upper triangle.
-inline void solve_triangle(const double* upper, std::size_t stride, std::size_t size, Transposed transposed,
-                           double* x) {
+XLOGISTIC_OUT_OF_LINE inline void solve_triangle(const double* upper, std::size_t stride, std::size_t size,
+                                                 Transposed transposed, double* x) {
   if (size == 0) return;
   cxxblas::trsv(cxxblas::RowMajor, cxxblas::Upper, transposed == Transposed::yes ? cxxblas::Trans : cxxblas::NoTrans,
                 cxxblas::NonUnit, static_cast<xt::blas_index_t>(size), upper, static_cast<xt::blas_index_t>(stride), x,

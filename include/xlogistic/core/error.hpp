@@ -3,10 +3,13 @@
 #include <bit>
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <locale>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+
+#include "xlogistic/core/attributes.hpp"
 
 namespace xlogistic {
 
@@ -24,17 +27,45 @@ namespace detail {
 template <class T>
 concept Printable = requires(std::ostream& stream, const T& value) { stream << value; };
 
-template <Printable... Parts>
-std::string join(const Parts&... parts) {
+/// A borrowed piece of a message. Its type is erased, so that all messages share one body.
+class Piece {
+ public:
+  Piece(const char* text) : value_(text), print_(print_text) {}
+  template <Printable T>
+  Piece(const T& value) : value_(&value), print_(print_value<T>) {}
+
+  void print(std::ostream& stream) const { print_(stream, value_); }
+
+ private:
+  static void print_text(std::ostream& stream, const void* text) { stream << static_cast<const char*>(text); }
+  template <Printable T>
+  static void print_value(std::ostream& stream, const void* value) {
+    stream << *static_cast<const T*>(value);
+  }
+
+  const void* value_;
+  void (*print_)(std::ostream&, const void*);
+};
+
+XLOGISTIC_COLD inline std::string join_pieces(std::initializer_list<Piece> pieces) {
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  (text << ... << parts);
+  for (const Piece& piece : pieces) piece.print(text);
   return text.str();
+}
+
+[[noreturn]] XLOGISTIC_COLD inline void fail_with(std::initializer_list<Piece> pieces) {
+  throw Error(join_pieces(pieces));
+}
+
+template <Printable... Parts>
+std::string join(const Parts&... parts) {
+  return join_pieces({parts...});
 }
 
 template <Printable... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
-  throw Error(join(parts...));
+  fail_with({parts...});
 }
 
 // These read the bits, because -ffast-math folds std::isfinite and std::isnan to constants.
@@ -43,11 +74,11 @@ inline constexpr std::uint64_t infinity_bits = 0xFFE0'0000'0000'0000;
 inline bool is_finite(double value) { return magnitude_bits(value) < infinity_bits; }
 inline bool is_nan(double value) { return magnitude_bits(value) > infinity_bits; }
 
-inline void require_non_negative(const char* name, double value) {
+XLOGISTIC_OUT_OF_LINE inline void require_non_negative(const char* name, double value) {
   if (!is_finite(value) || value < 0) fail(name, " must be finite and at least 0, but is ", value);
 }
 
-inline void require_positive(const char* name, double value) {
+XLOGISTIC_OUT_OF_LINE inline void require_positive(const char* name, double value) {
   if (!is_finite(value) || value <= 0) fail(name, " must be finite and greater than 0, but is ", value);
 }
 

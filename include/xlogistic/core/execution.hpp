@@ -6,6 +6,8 @@
 #include <exception>
 #include <memory>
 
+#include "xlogistic/core/attributes.hpp"
+
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -42,7 +44,7 @@ struct Execution {
 
 namespace detail {
 
-inline Execution resolved(Execution execution) {
+XLOGISTIC_OUT_OF_LINE inline Execution resolved(Execution execution) {
 #ifdef _OPENMP
   if (execution.threads == 0) execution.threads = static_cast<std::size_t>(omp_get_max_threads());
 #endif
@@ -92,7 +94,7 @@ inline Range share(std::size_t count, std::size_t part, std::size_t parts) {
 }
 
 /// Runs body(0) … body(parts - 1) side by side. The lowest part's exception, if any, reaches the caller.
-inline void run_parts(std::size_t parts, Callback<std::size_t> body) {
+XLOGISTIC_OUT_OF_LINE inline void run_parts(std::size_t parts, Callback<std::size_t> body) {
 #ifdef _OPENMP
   if (parts > 1) {
     std::exception_ptr failure;
@@ -118,7 +120,7 @@ inline void run_parts(std::size_t parts, Callback<std::size_t> body) {
 }
 
 /// Runs body(part, share) over [0, count).
-inline void run_shares(std::size_t count, std::size_t parts, Callback<std::size_t, Range> body) {
+XLOGISTIC_OUT_OF_LINE inline void run_shares(std::size_t count, std::size_t parts, Callback<std::size_t, Range> body) {
   run_parts(parts, [&](std::size_t part) { body(part, share(count, part, parts)); });
 }
 

@@ -13,15 +13,6 @@
 #include "xlogistic/core/error.hpp"
 #include "xlogistic/core/execution.hpp"
 
-#ifdef __GNUC__
-#define XLOGISTIC_INLINED __attribute__((always_inline))
-#define XLOGISTIC_UNROLL _Pragma("GCC unroll 16")
-#else
-#define XLOGISTIC_INLINED
-#define XLOGISTIC_UNROLL
-#endif
-#define XLOGISTIC_KERNEL XLOGISTIC_INLINED inline
-
 namespace xlogistic::detail {
 
 template <Number T, std::size_t W>
@@ -223,7 +214,7 @@ __attribute__((target("avx2,fma"))) auto run_avx2(const Kernel& kernel) {
 #endif
 
 template <WidthKernel Kernel>
-auto dispatch([[maybe_unused]] Simd simd, const Kernel& kernel) {
+XLOGISTIC_OUT_OF_LINE auto dispatch([[maybe_unused]] Simd simd, const Kernel& kernel) {
 #ifdef XLOGISTIC_X86_DISPATCH
   if (simd == Simd::avx512) return run_avx512(kernel);
   if (simd == Simd::avx2) return run_avx2(kernel);

@@ -56,7 +56,7 @@ class Values {
   [[nodiscard]] auto end() const { return values_.end(); }
 
   /// Throws if these came from a table of another shape, such as the transpose. A table of one row or column is a list.
-  void require_width(const char* name, std::size_t width, const char* layout) const {
+  XLOGISTIC_OUT_OF_LINE void require_width(const char* name, std::size_t width, const char* layout) const {
     const bool is_list = width == 1 || width == size();
     if (width_ == 0 || width_ == width || (is_list && (width_ == 1 || width_ == size()))) return;
     detail::fail(name, " must be ", layout, ", with ", width, " columns, but the table is ", size() / width_, " × ",

@@ -77,7 +77,7 @@ class Cholesky {
   static constexpr std::size_t depth = 96;
 
   /// Subtracts the finished rows `done` from the rows `targets`.
-  void eliminate(Range targets, Range done, Simd simd, Vector& negated) {
+  XLOGISTIC_OUT_OF_LINE void eliminate(Range targets, Range done, Simd simd, Vector& negated) {
     for (std::size_t k = 0; k < done.size(); ++k) {
       for (std::size_t i = 0; i < targets.size(); ++i) {
         negated[k * targets.size() + i] = -upper_[done.begin + k][targets.begin + i];

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
-#include <ranges>
 #include <utility>
-#include "xlogistic/matrix/dense_stream.hpp"
-#include "xlogistic/matrix/gram_panel.hpp"
+#include <vector>
 
 #include "xlogistic/matrix/dense_kernels.hpp"
 #include "xlogistic/matrix/dense_pass.hpp"
+#include "xlogistic/matrix/dense_stream.hpp"
+#include "xlogistic/matrix/gram_panel.hpp"
 #include "xlogistic/matrix/matrix.hpp"
 
 namespace xlogistic::detail {
@@ -128,14 +128,14 @@ class DenseMatrix final : public Matrix {
    public:
     explicit Stage(const DenseMatrix& matrix) : matrix_(matrix) {}
 
-    Rows<double> read(Indices chosen_rows, const std::size_t* chosen, std::size_t count) {
+    XLOGISTIC_OUT_OF_LINE Rows<double> read(Indices chosen_rows, const std::size_t* chosen, std::size_t count) {
       const std::size_t stride = round_up(count);
       if (buffer_.size() < chosen_rows.size() * stride) buffer_ = Vector(chosen_rows.size() * stride);
       matrix_.read(chosen_rows, chosen, count, {buffer_.data(), stride});
       return {buffer_.data(), stride};
     }
 
-    Rows<double> read(Range block) {
+    XLOGISTIC_OUT_OF_LINE Rows<double> read(Range block) {
       rows_.resize(block.size());
       for (std::size_t i = 0; i < block.size(); ++i) rows_[i] = block.begin + i;
       return read(rows_, nullptr, matrix_.columns());
@@ -239,8 +239,7 @@ class DenseMatrix final : public Matrix {
     Stage stage(*this);
     for (std::size_t first = 0; first < request.rows.size(); first += panel.capacity) {
       const Indices some = request.rows.subspan(first, std::min(panel.capacity, request.rows.size() - first));
-      const bool is_block = subset(request.columns) == nullptr &&
-                            std::ranges::equal(some, std::views::iota(some.front(), some.front() + some.size()));
+      const bool is_block = subset(request.columns) == nullptr && is_run(some);
       const Rows<const double> x = is_block ? stage.read_or_borrow({some.front(), some.back() + 1})
                                             : stage.read(some, subset(request.columns), request.columns.size());
       panel.add(x, some.size(), request.weights + first, request.centres);

@@ -103,7 +103,7 @@ class DensePass {
     for (std::size_t i = 0; i < pass_.outputs * block_rows_; ++i) values_.data[i] *= scale;
   }
 
-  void visit(Range block, double scale) const {
+  XLOGISTIC_OUT_OF_LINE void visit(Range block, double scale) const {
     scale_values(scale);
     pass_.visit({block.begin, block.size(), values_});
     scale_values(scale);

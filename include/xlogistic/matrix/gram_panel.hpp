@@ -53,7 +53,7 @@ class GramPanel {
     }
   }
 
-  void add_tile(Rows<T> panel, std::size_t count, Range rows, Range columns) {
+  XLOGISTIC_OUT_OF_LINE void add_tile(Rows<T> panel, std::size_t count, Range rows, Range columns) {
     if (rows.size() == 0) return;
     Tiles{{panel[0] + rows.begin, 1, panel.stride},
           round_up(rows.size(), 4),

@@ -17,10 +17,18 @@ namespace xlogistic::detail {
 
 using Indices = std::span<const std::size_t>;
 
-inline std::vector<std::size_t> all_indices(std::size_t count) {
+XLOGISTIC_OUT_OF_LINE inline std::vector<std::size_t> all_indices(std::size_t count) {
   std::vector<std::size_t> indices(count);
   for (std::size_t i = 0; i < count; ++i) indices[i] = i;
   return indices;
+}
+
+/// Whether each index is one more than the last.
+inline bool is_run(Indices indices) {
+  for (std::size_t n = 1; n < indices.size(); ++n) {
+    if (indices[n] != indices[0] + n) return false;
+  }
+  return true;
 }
 
 /// One value for each output and each of `count` rows from `first`: values[output][row - first].
@@ -44,7 +52,7 @@ struct Pass {
 
 /// Weighted sums and extremes of each column, over the rows with positive weight.
 struct Moments {
-  explicit Moments(std::size_t columns)
+  XLOGISTIC_OUT_OF_LINE explicit Moments(std::size_t columns)
       : sum(columns),
         sum_of_squares(columns),
         lowest(columns, std::numeric_limits<double>::max()),
@@ -172,7 +180,7 @@ class Matrix {
 
   /// Throws at the first NaN or infinity. Either one spoils every sum it enters, so callers only look once a sum is
   /// spoilt, and clean data is never read just to be checked.
-  void require_finite() const {
+  XLOGISTIC_COLD void require_finite() const {
     for (std::size_t i = 0; i < rows_; ++i) {
       read_row(i, [i](std::size_t j, double value) {
         if (!is_finite(value)) fail("X has ", is_nan(value) ? "NaN" : "an infinity", " at row ", i, ", column ", j);
@@ -184,7 +192,7 @@ class Matrix {
   [[nodiscard]] virtual Range rows_of(std::size_t part, std::size_t parts) const { return share(rows_, part, parts); }
 
   /// How many threads share a pass.
-  [[nodiscard]] std::size_t parts(std::size_t outputs) const {
+  [[nodiscard]] XLOGISTIC_OUT_OF_LINE std::size_t parts(std::size_t outputs) const {
     // An exponential costs about as much as 16 multiply-adds, an index as 4, and merging a thread's sums as much as
     // some rows.
     return std::min(parts_for(execution_, (stored_ + 16 * rows_) * outputs + (sparse_ ? 4 * stored_ : 0)),

@@ -15,7 +15,8 @@ template <std::floating_point T>
 class Triangle {
  public:
   Triangle() = default;
-  explicit Triangle(std::size_t size) : size_(size), stride_(stride_for(size)), values_(round_up(size, 4) * stride_) {}
+  XLOGISTIC_OUT_OF_LINE explicit Triangle(std::size_t size)
+      : size_(size), stride_(stride_for(size)), values_(round_up(size, 4) * stride_) {}
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] Rows<T> rows() { return {values_.data(), stride_}; }
@@ -26,17 +27,17 @@ class Triangle {
   /// Element (i, j), in either order.
   T& at(std::size_t i, std::size_t j) { return i < j ? (*this)[i][j] : (*this)[j][i]; }
 
-  void add(const Triangle& other, Simd simd) {
+  XLOGISTIC_OUT_OF_LINE void add(const Triangle& other, Simd simd) {
     for (std::size_t i = 0; i < size_; ++i)
       add_scaled(simd, (*this)[i] + i, 1, other[i] + i, size_ - i, (*this)[i] + i);
   }
 
   /// Makes an index independent of the others, with 1 on the diagonal.
-  void isolate(std::size_t index) {
+  XLOGISTIC_OUT_OF_LINE void isolate(std::size_t index) {
     for (std::size_t j = 0; j < size_; ++j) at(index, j) = j == index ? 1 : 0;
   }
 
-  void mirror() {
+  XLOGISTIC_OUT_OF_LINE void mirror() {
     for (std::size_t band = 0; band < size_; band += line_width) {
       for (std::size_t j = band + 1; j < size_; ++j) {
         for (std::size_t i = band; i < std::min(band + line_width, j); ++i) (*this)[j][i] = (*this)[i][j];

@@ -57,11 +57,14 @@ void add_scaled(Simd simd, const double* a, double scale, const double* b, std::
   XLOGISTIC_AT_WIDTH(simd, add_scaled<W>(a, scale, b, size, out));
 }
 
-inline bool is_zero(const Vector& values) {
-  return std::all_of(values.begin(), values.end(), [](double value) { return value == 0; });
+XLOGISTIC_OUT_OF_LINE inline bool is_zero(const Vector& values) {
+  for (const double value : values) {
+    if (value != 0) return false;
+  }
+  return true;
 }
 
-inline std::vector<std::pair<std::size_t, double>> nonzero_entries(const Vector& values) {
+XLOGISTIC_OUT_OF_LINE inline std::vector<std::pair<std::size_t, double>> nonzero_entries(const Vector& values) {
   std::vector<std::pair<std::size_t, double>> entries;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] != 0) entries.emplace_back(i, values[i]);
@@ -70,7 +73,8 @@ inline std::vector<std::pair<std::size_t, double>> nonzero_entries(const Vector&
 }
 
 /// The sum of what `body` adds to its last argument over shares of [0, count), in a fixed order.
-inline double sum_over_shares(std::size_t count, std::size_t parts, Callback<Range, double&> body) {
+XLOGISTIC_OUT_OF_LINE inline double sum_over_shares(std::size_t count, std::size_t parts,
+                                                    Callback<Range, double&> body) {
   double total = 0;
   if (parts == 1) {
     body({0, count}, total);
@@ -82,14 +86,15 @@ inline double sum_over_shares(std::size_t count, std::size_t parts, Callback<Ran
   return total;
 }
 
-inline double dot(const Execution& execution, const Vector& a, const Vector& b) {
+XLOGISTIC_OUT_OF_LINE inline double dot(const Execution& execution, const Vector& a, const Vector& b) {
   return sum_over_shares(a.size(), parts_for(execution, a.size()), [&](Range range, double& sum) {
     if (range.size() > 0) sum = dot(execution.simd, &a[range.begin], &b[range.begin], range.size());
   });
 }
 
 template <Number Target>
-void add_scaled(const Execution& execution, const Vector& a, double scale, const Vector& b, Target* out) {
+XLOGISTIC_OUT_OF_LINE void add_scaled(const Execution& execution, const Vector& a, double scale, const Vector& b,
+                                      Target* out) {
   run_shares(a.size(), parts_for(execution, a.size()), [&](std::size_t /*part*/, Range range) {
     add_scaled(execution.simd, a.data() + range.begin, scale, b.data() + range.begin, range.size(), out + range.begin);
   });

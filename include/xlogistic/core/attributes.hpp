@@ -1,0 +1,18 @@
+#pragma once
+
+// What the library asks of g++ and clang. Other compilers decide for themselves.
+
+#ifdef __GNUC__
+#define XLOGISTIC_INLINED __attribute__((always_inline))
+/// For a body that costs far more than a call and has many callers, whose compile time it would multiply.
+#define XLOGISTIC_OUT_OF_LINE __attribute__((noinline))
+/// For error paths and messages.
+#define XLOGISTIC_COLD __attribute__((noinline, cold))
+#define XLOGISTIC_UNROLL _Pragma("GCC unroll 16")
+#else
+#define XLOGISTIC_INLINED
+#define XLOGISTIC_OUT_OF_LINE
+#define XLOGISTIC_COLD
+#define XLOGISTIC_UNROLL
+#endif
+#define XLOGISTIC_KERNEL XLOGISTIC_INLINED inline
