@@ -188,6 +188,8 @@ void check_error_bars(const Chart& chart) {
 
 }  // namespace
 
+std::string palette_colour(std::size_t place) { return palette[place % palette.size()]; }
+
 Svg draw_charts(std::span<const Chart> charts, std::string_view caption) {
   std::size_t rows = 0;
   for (const Chart& chart : charts) {

@@ -1,6 +1,7 @@
 // Line and scatter charts, with axes and a legend.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,6 +41,9 @@ struct Chart {
   std::vector<Series> series{};
   std::vector<Marker> markers{};
 };
+
+/// The colour of a series that names none.
+std::string palette_colour(std::size_t place);
 
 /// Draws the charts side by side, above a line of small print.
 Svg draw_charts(std::span<const Chart> charts, std::string_view caption = {});

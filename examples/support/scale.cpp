@@ -29,6 +29,18 @@ std::vector<double> multiples_between(double low, double high, double step) {
   return multiples;
 }
 
+/// 1, 2 and 5 times the powers of ten, between 10^low and 10^high.
+std::vector<double> ones_twos_and_fives(double low, double high) {
+  std::vector<double> values;
+  for (auto power = static_cast<int>(std::floor(low)); power <= high; ++power) {
+    for (const double factor : {1.0, 2.0, 5.0}) {
+      const double position = power + std::log10(factor);
+      if (position >= low && position <= high) values.push_back(factor * std::pow(10.0, power));
+    }
+  }
+  return values;
+}
+
 }  // namespace
 
 Scale::Scale(std::span<const double> values, bool logarithmic) : logarithmic_(logarithmic) {
@@ -58,8 +70,9 @@ std::vector<Tick> Scale::ticks() const {
     values = multiples_between(low_, high_, std::max(1.0, round_step(high_ - low_)));
     std::transform(values.begin(), values.end(), values.begin(), untransformed);
   }
-  // A logarithmic axis too short for two powers of ten takes evenly spaced values as well.
-  if (values.size() < 2) {
+  if (logarithmic_ && values.size() < 3) values = ones_twos_and_fives(low_, high_);
+  // A logarithmic axis too short for those takes evenly spaced values as well.
+  if (values.size() < 3) {
     const double low = untransformed(low_);
     const double high = untransformed(high_);
     values = multiples_between(low, high, round_step(high - low));

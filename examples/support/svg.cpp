@@ -1,10 +1,11 @@
 #include "support/svg.hpp"
 
 #include <array>
-#include <fstream>
 #include <locale>
 #include <ostream>
-#include <stdexcept>
+#include <vector>
+
+#include "xlogistic/io/output_file.hpp"
 
 namespace examples {
 namespace {
@@ -41,6 +42,18 @@ std::string escape_xml(std::string_view text) {
   return escaped;
 }
 
+std::string shortened(std::string_view text, std::size_t most) {
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if ((static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80U) starts.push_back(i);
+  }
+  if (starts.size() <= most) return std::string(text);
+  starts.push_back(text.size());
+  const std::size_t tail = (most - 1) / 2;
+  return std::string(text.substr(0, starts[most - 1 - tail])) + "…" +
+         std::string(text.substr(starts[starts.size() - 1 - tail]));
+}
+
 Svg::Svg(double width, double height) {
   elements_.imbue(std::locale::classic());
   elements_ << "<svg xmlns='http://www.w3.org/2000/svg' width='" << width << "' height='" << height << "' viewBox='0 0 "
@@ -75,20 +88,20 @@ void Svg::text(Point baseline, std::string_view content, const Font& font) {
 }
 
 void Svg::begin_clip(const Box& box) {
-  ++clip_count_;
-  elements_ << "<clipPath id='clip" << clip_count_ << "'><rect" << box << "/></clipPath>\n"
-            << "<g clip-path='url(#clip" << clip_count_ << ")'>\n";
+  // Unlike a clipPath, an inner viewport needs no id, which would have to be unique among all the pictures of a page.
+  elements_ << "<svg" << box << " viewBox='" << box.left << ' ' << box.top << ' ' << box.width << ' ' << box.height
+            << "'>\n";
 }
 
-void Svg::end_clip() { elements_ << "</g>\n"; }
+void Svg::end_clip() { elements_ << "</svg>\n"; }
 
 std::string Svg::document() const { return elements_.str() + "</svg>\n"; }
 
 void Svg::save(const std::filesystem::path& path) const {
   if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
-  std::ofstream file(path, std::ios::binary);
-  file << document() << std::flush;
-  if (!file) throw std::runtime_error(path.string() + ": cannot write the file");
+  xlogistic::OutputFile file(path);
+  file.stream() << document();
+  file.commit();
 }
 
 }  // namespace examples

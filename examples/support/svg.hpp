@@ -1,6 +1,7 @@
 // A drawing surface that saves itself as SVG. Coordinates are pixels, with y growing downwards.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <span>
 #include <sstream>
@@ -42,6 +43,9 @@ struct Font {
 /// Makes UTF-8 text safe inside an XML element or attribute.
 std::string escape_xml(std::string_view text);
 
+/// UTF-8 text cut to `most` characters. The middle goes, because names often differ only at the end.
+std::string shortened(std::string_view text, std::size_t most);
+
 class Svg {
  public:
   Svg(double width, double height);
@@ -58,12 +62,11 @@ class Svg {
   void end_clip();
 
   std::string document() const;
-  /// Makes the file's folder if need be. Throws if the file cannot be written.
+  /// Makes the file's folder if need be. Throws if the file cannot be written, and leaves an earlier one whole.
   void save(const std::filesystem::path& path) const;
 
  private:
   std::ostringstream elements_;
-  int clip_count_ = 0;
 };
 
 }  // namespace examples
