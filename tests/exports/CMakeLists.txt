@@ -6,7 +6,7 @@ endif()
 add_executable(convert_model convert.cpp)
 target_link_libraries(convert_model PRIVATE xlogistic::xlogistic nlohmann_json::nlohmann_json FastFloat::fast_float)
 
-foreach(export IN ITEMS c_header onnx liblinear)
+foreach(export IN ITEMS c_header onnx liblinear locales)
   xlogistic_add_test(NAME exports.${export} PRINTS "Ran [1-9]"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${export} $<TARGET_FILE:convert_model> ${CMAKE_CXX_COMPILER})
 endforeach()

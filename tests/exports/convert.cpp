@@ -1,5 +1,6 @@
 // convert MODEL c|onnx|liblinear|json OUTPUT [PREFIX]. A MODEL whose name does not end in .json is LIBLINEAR's.
 
+#include <clocale>
 #include <filesystem>
 #include <iostream>
 #include <string>
@@ -13,6 +14,8 @@
 namespace xl = xlogistic;
 
 int main(int argc, char** argv) try {
+  // As in a program that follows its user's locale.
+  uselocale(newlocale(LC_NUMERIC_MASK, "", nullptr));
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const std::filesystem::path path = arguments.at(0);
   const std::string& format = arguments.at(1);

@@ -3,6 +3,7 @@
 // JSON through nlohmann-json, with limits, and with messages that name the member.
 
 #include <algorithm>
+#include <clocale>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -13,6 +14,9 @@
 #include <vector>
 
 #include <nlohmann/json.hpp>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 #include "xlogistic/io/encoding.hpp"
 #include "xlogistic/io/model_text.hpp"
@@ -37,11 +41,31 @@ inline std::string json_string(const std::string& text, std::string_view member)
   }
 }
 
+/// Puts this thread, and no other, in the C locale. nlohmann-json misreads numbers where the decimal point takes more
+/// than one byte, as in Pashto.
+class ClassicThreadLocale {
+#ifndef _WIN32
+ public:
+  ClassicThreadLocale() = default;
+  ClassicThreadLocale(const ClassicThreadLocale&) = delete;
+  ClassicThreadLocale& operator=(const ClassicThreadLocale&) = delete;
+  ~ClassicThreadLocale() {
+    ::uselocale(earlier_);
+    if (classic_) ::freelocale(classic_);
+  }
+
+ private:
+  locale_t classic_ = ::newlocale(LC_ALL_MASK, "C", nullptr);
+  locale_t earlier_ = ::uselocale(classic_);
+#endif
+};
+
 /// Builds a document from the parser's events. The library's own builder has no limit on depth, lets a repeated member
 /// replace the first, and cannot say in which member an error lies.
 class JsonBuilder {
  public:
   static Json parse(std::istream& in) {
+    [[maybe_unused]] const ClassicThreadLocale locale;
     Json document;
     JsonBuilder builder(document, in);
     Json::sax_parse(in, &builder);
