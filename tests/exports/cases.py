@@ -14,7 +14,17 @@ from typing import Any
 Json = dict[str, Any]
 Cell = float | str
 
-AWKWARD = ['say "hi"', "back\\slash\\", "*/ x /*", "??/ ??=", "two\nlines\r", "größe 日本", "@$`%s", "\x017", "x" * 5000]
+AWKWARD = [
+    'say "hi"',
+    "back\\slash\\",
+    "*/ x /*",
+    "??/ ??=",
+    "two\nlines\r",
+    "größe 日本",
+    "@$`%s",
+    "\x017",
+    "x" * 5000,
+]
 
 
 @dataclass
@@ -32,6 +42,15 @@ class Case:
         label = self.model["classes"][place]
         return self.encoding["class_names"][label] if self.encoding["class_names"] else str(label)
 
+    def is_missing(self, cell: Cell) -> bool:
+        text = cell if isinstance(cell, str) else f"{cell:g}"
+        return text.lower() in ["", "nan"] or (text.lower() if len(text) > 2 else text) in self.encoding["missing"]
+
+    def offset(self, row: list[Cell]) -> float:
+        if not self.encoding["offset"]:
+            return 0
+        return math.nan if self.is_missing(row[-1]) else row[-1]
+
     def features(self, row: list[Cell]) -> list[float]:
         """NaN stands for a cell that has no value."""
         if not self.encoding["inputs"]:
@@ -39,17 +58,17 @@ class Case:
         features = []
         for column, cell in zip(self.encoding["inputs"], row, strict=False):
             if "levels" not in column:
-                features.append(column.get("fill", cell) if math.isnan(cell) else cell)
+                features.append(column.get("fill", math.nan) if self.is_missing(cell) else cell)
                 continue
-            text = column.get("fill", cell) if cell in ["", *self.encoding["missing"]] else cell
-            fold = str.lower if self.encoding["merges_case"] else str
+            text = column.get("fill", cell) if self.is_missing(cell) else cell
+            fold = str.lower if self.encoding["merges_case"] or text.lower() in ["true", "false"] else str
             indicators = [float(fold(level) == fold(text)) for level in column["levels"]]
             features += [x if any(indicators) else math.nan for x in indicators[column["has_reference"] :]]
         return features
 
     def prediction(self, row: list[Cell]) -> tuple[int, list[float]]:
         """The place of the best class, or -1, and the probabilities."""
-        offset = row[-1] if self.encoding["offset"] else 0
+        offset = self.offset(row)
         scores = [
             intercept + offset + sum(w * x for w, x in zip(weights, self.features(row), strict=True))
             for weights, intercept in zip(self.model["coefficients"], self.model["intercepts"], strict=True)
@@ -94,7 +113,13 @@ def all_cases() -> list[Case]:
     inputs = [{"name": name} for name in names] + [{"name": "kind", "levels": AWKWARD, "has_reference": True}]
     awkward = make_model(list(range(9)), normal(9, len(names) + 8), normal(1, 9)[0], inputs=inputs, class_names=AWKWARD)
     category = [{"name": "kind", "levels": ["b", "a"], "has_reference": True}]
+    gaps = [{"name": "a", "fill": 3}, {"name": "b"}]
+    gaps.append({"name": "c", "levels": ["False", "True"], "has_reference": True, "fill": "True"})
+    coded = make_model([0, 1], [[0.1, 0.2, 1]], [0], inputs=gaps, offset="d", missing=["NA", "nan", "-999", "0.5"])
+    coded_rows = [[-999, 1, "TRUE", 0], [0.5, 1, "false", 0], [1, -999, "True", 0], [1, 1, "True", -999]]
+    coded_rows += [[1, 1, text, 0] for text in ["NaN", "NA", "Na", "-999"]]
     return [
+        Case("coded", coded, coded_rows),
         Case("binary", make_model([-1, 1], [[1.5, 2e-300, -0.1]], [0]), normal(5, 3) + extremes),
         Case("softmax", make_model([-7, 3, 2**40], normal(3, 3), [1, 1, 0]), normal(9, 3) + extremes),
         Case("huge", make_model([0, 1], [[1.2345678901234567e19, -(2.0**63)]], [0]), [[1e-19, 1e-19]]),

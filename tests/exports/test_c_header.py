@@ -26,7 +26,7 @@ def number(value: float) -> str:
 def calls(case: Case, row: list[Cell]) -> list[tuple[str, str]]:
     """Each way to score the row: the declarations, and the call."""
     features = case.features(row)
-    offset = number(row[-1]) + ", " if case.encoding["offset"] else ""
+    offset = number(case.offset(row)) + ", " if case.encoding["offset"] else ""
     dense = f"const double x[] = {{{', '.join(map(number, [*features, 0]))}}};"
     places = [j for j, value in enumerate(features) if value != 0 or math.isnan(value)]
     sparse = f"const long j[] = {{{', '.join(map(str, [*places, 0]))}}};"

@@ -3,6 +3,7 @@
 import numpy as np
 import onnx
 import onnxruntime
+
 from cases import Case, ExportTest, all_cases
 
 

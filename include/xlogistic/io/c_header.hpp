@@ -10,13 +10,13 @@
 #include <string_view>
 
 #include "xlogistic/io/c_source.hpp"
-#include "xlogistic/io/level_spellings.hpp"
+#include "xlogistic/io/cell_spellings.hpp"
 #include "xlogistic/io/saved_model.hpp"
 
 namespace xlogistic {
 namespace detail {
 
-// In these pieces of C, @ stands for the prefix.
+// In these pieces of C, @ stands for the prefix, $ for the parameter of the offset, and ` for its value.
 
 inline constexpr std::string_view c_opening =
     R"(/* A logistic regression model, exported by xlogistic. C99 or C++; link with -lm.
@@ -73,7 +73,6 @@ static inline void @_start(double offset, double *scores) {
 }
 )";
 
-// Here $ stands for the parameter of the offset, and ` for its value.
 inline constexpr std::string_view c_predict = R"(
 /* From @_features ready-made features. */
 static inline int @_predict(const double *features, $double *probabilities) {
@@ -96,7 +95,7 @@ static inline int @_predict_sparse(long count, const long *indices, const double
 )";
 
 inline constexpr std::string_view c_add_level = R"(
-/* Finds `text` among sorted levels and adds its feature. Returns 0 if it is not there. */
+/* Finds the text among sorted levels and adds its feature. Returns 0 if it is not there. */
 static inline int @_add_level(const @_level *levels, long count, const char *text, double *scores) {
   if (!text) text = "";
   for (long low = 0, high = count; low < high;) {
@@ -187,8 +186,15 @@ class CHeader {
 
   std::string number_statement(const xlogistic::Input& input, std::size_t feature) {
     const std::string cell = declare_field(input.name, "double ");
-    const std::string value = input.fill ? "isnan(" + cell + ") ? " + exact_text(*input.fill) + " : " + cell : cell;
-    return code(join("  @_add(", feature, ", ", value, ", scores);\n"));
+    const std::string fill = input.fill ? exact_text(*input.fill) : "NAN";
+    return code(join("  @_add(", feature, ", @_filled(", cell, ", ", fill, "), scores);\n"));
+  }
+
+  [[nodiscard]] std::string filling_function() const {
+    std::string is_missing = "isnan(cell)";
+    for (const double number : missing_numbers(encoding_)) is_missing += " || cell == " + exact_text(number);
+    return code("\nstatic inline double @_filled(double cell, double fill) { return " + is_missing +
+                " ? fill : cell; }\n");
   }
 
   std::string category_statement(const xlogistic::Input& input, std::size_t first_feature) {
@@ -214,7 +220,7 @@ class CHeader {
     }
     if (has_offset()) fields_ += "  double offset; /* " + c_literal(encoding_.offset.substr(0, 200)) + " */\n";
 
-    std::string source;
+    std::string source = filling_function();
     if (!tables_.empty()) {
       source += code(
           "\n/* A reference level has the feature -1. */\ntypedef struct { const char *text; long feature; } "
@@ -225,7 +231,8 @@ class CHeader {
         "\n/* A row of the table. A missing number is NAN, and missing text is null or empty. */\ntypedef struct {\n";
     source +=
         fields_ + code("} @_row;\n\nstatic inline int @_predict_row(const @_row *row, double *probabilities) {\n");
-    source += code(join("  double scores[@_outputs];\n  @_start(", has_offset() ? "row->offset" : "0", ", scores);\n"));
+    source += code(join("  double scores[@_outputs];\n  @_start(", has_offset() ? "@_filled(row->offset, NAN)" : "0",
+                        ", scores);\n"));
     return source + body + code("  return @_from_scores(scores, probabilities);\n}\n");
   }
 

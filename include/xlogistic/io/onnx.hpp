@@ -5,13 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <ostream>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "xlogistic/io/cell_spellings.hpp"
 #include "xlogistic/io/json_document.hpp"
-#include "xlogistic/io/level_spellings.hpp"
 #include "xlogistic/io/onnx_graph.hpp"
 #include "xlogistic/io/saved_model.hpp"
 
@@ -26,8 +27,10 @@ class OnnxExport {
     const Name label = graph_.reserve("label");
     const Name probabilities = graph_.reserve("probabilities");
     declare_columns();
+    const std::vector<double> missing = missing_numbers(encoding_);
+    if (!missing.empty()) missing_ = graph_.reals(missing, {missing.size()});
     std::vector<Name> terms = encoding_.inputs.empty() ? matrix_terms() : table_terms();
-    if (!encoding_.offset.empty()) terms.push_back(as_column(offset_));
+    if (!encoding_.offset.empty()) terms.push_back(filled(offset_, {}));
     terms.push_back(graph_.reals({model_.intercepts().data(), outputs()}, {outputs()}));
     Name scores = graph_.apply("Sum", terms);
     // The sigmoid of z is the softmax of (0, z).
@@ -42,6 +45,7 @@ class OnnxExport {
 
  private:
   using Name = OnnxGraph::Name;
+  static constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
   [[nodiscard]] std::size_t outputs() const { return model_.intercepts().size(); }
   [[nodiscard]] std::size_t features() const { return model_.coefficients().shape()[1]; }
@@ -64,8 +68,6 @@ class OnnxExport {
     offset_ = graph_.reserve(checked(encoding_.offset));
     graph_.input(offset_, OnnxType::real);
   }
-
-  Name as_column(const Name& list) { return graph_.apply("Unsqueeze", {list, graph_.integers({1})}); }
 
   /// Adds a row to a table of features × outputs for each of `count` features.
   void append_weights(std::size_t first, std::size_t count, std::vector<double>& table) const {
@@ -94,7 +96,7 @@ class OnnxExport {
       if (input.is_categorical()) {
         terms.push_back(category_term(input, columns_[i], feature));
       } else {
-        numbers.push_back(as_column(filled(input, columns_[i])));
+        numbers.push_back(filled(columns_[i], input.fill));
         append_weights(feature, 1, table);
       }
       feature += input.width();
@@ -105,9 +107,21 @@ class OnnxExport {
     return terms;
   }
 
-  Name filled(const xlogistic::Input& input, const Name& column) {
-    if (!input.fill) return column;
-    return graph_.apply("Where", {graph_.apply("IsNaN", {column}), graph_.reals({&*input.fill, 1}, {1}), column});
+  /// The numbers as rows × 1, with `fill` or NaN for those that are missing.
+  Name filled(const Name& list, std::optional<double> fill) {
+    Name column = graph_.apply("Unsqueeze", {list, graph_.integers({1})});
+    if (!fill && missing_.empty()) return column;
+    Name is_missing = graph_.apply("IsNaN", {column});
+    if (!missing_.empty())
+      is_missing = graph_.apply("Or", {is_missing, any_in_row(graph_.apply("Equal", {column, missing_}))});
+    return graph_.apply("Where", {is_missing, graph_.reals(std::vector{fill.value_or(no_value)}, {1}), column});
+  }
+
+  Name any_in_row(const Name& flags) {
+    const auto cast = [&](const Name& value, OnnxType type) {
+      return graph_.apply("Cast", {value}, {onnx_attribute::integer("to", static_cast<int>(type))});
+    };
+    return cast(graph_.apply("ReduceSum", {cast(flags, OnnxType::int64), graph_.integers({1})}), OnnxType::flag);
   }
 
   /// Looks up a row of weights for each cell. The last row, of NaN, is for text that is no level.
@@ -125,7 +139,7 @@ class OnnxExport {
                      OnnxGraph::ml_domain);
     std::vector<double> table(input.first_level() * outputs());
     append_weights(first_feature, input.width(), table);
-    table.resize(table.size() + outputs(), std::numeric_limits<double>::quiet_NaN());
+    table.resize(table.size() + outputs(), no_value);
     return graph_.apply("Gather", {weights(table), place});
   }
 
@@ -133,6 +147,7 @@ class OnnxExport {
   Name labels(const Name& scores, const Name& spoiled) {
     std::vector<std::int64_t> numbers(model_.classes().data(), model_.classes().data() + model_.classes().size());
     std::vector<std::string> names;
+    names.reserve(numbers.size() + 1);
     for (const std::int64_t number : numbers) names.push_back(checked(encoding_.class_name(number)));
     const Name none = graph_.integers({std::ssize(numbers)});
     numbers.push_back(std::numeric_limits<std::int64_t>::min());
@@ -152,6 +167,8 @@ class OnnxExport {
   OnnxGraph graph_;
   std::vector<Name> columns_;
   Name offset_;
+  /// The list of numbers that mean a missing cell, if there are any.
+  Name missing_;
 };
 
 }  // namespace detail

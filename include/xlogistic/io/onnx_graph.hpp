@@ -53,7 +53,7 @@ class ProtoMessage {
   std::string bytes_;
 };
 
-enum class OnnxType { int64 = 7, text = 8, real = 11 };
+enum class OnnxType { int64 = 7, text = 8, flag = 9, real = 11 };
 
 /// The attributes of a node.
 namespace onnx_attribute {

@@ -1,0 +1,64 @@
+#pragma once
+
+// The cells that an exported model knows. It cannot run the readers, so it carries lists.
+
+#include <cstddef>
+#include <locale>
+#include <map>
+#include <set>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "xlogistic/io/encoding.hpp"
+
+namespace xlogistic::detail {
+
+/// `text` with the ASCII letters of its first `capitals` bytes in upper case, and the others in lower case.
+inline std::string with_capitals(std::string text, std::size_t capitals) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char from = i < capitals ? 'a' : 'A';
+    if (text[i] >= from && text[i] < from + 26) text[i] = static_cast<char>(text[i] ^ ('a' ^ 'A'));
+  }
+  return text;
+}
+
+/// The usual ways to write `text`.
+inline std::set<std::string> usual_spellings(const std::string& text, bool ignores_case) {
+  const std::string lower = with_capitals(text, 0);
+  if (!ignores_case && lower != "yes" && lower != "no" && lower != "true" && lower != "false") return {text};
+  return {text, lower, with_capitals(text, 1), with_capitals(text, text.size()), lower == "nan" ? "NaN" : text};
+}
+
+/// Each text that has a prediction, in the order of its bytes, with the place of the level that it stands for.
+inline std::map<std::string, std::size_t> level_spellings(const xlogistic::Input& input, const Encoding& encoding) {
+  std::map<std::string, std::size_t> places;
+  for (std::size_t place = 0; place < input.levels.size(); ++place) {
+    for (const std::string& text : usual_spellings(input.levels[place], encoding.merges_case))
+      places.emplace(text, place);
+  }
+  const auto mark_missing = [&](const std::string& text) {
+    places.erase(text);
+    if (input.fill) places[text] = static_cast<std::size_t>(*input.fill);
+  };
+  mark_missing("");
+  for (const std::string& missing : encoding.missing) {
+    // As in the readers, case matters in one or two letters: Na is sodium.
+    for (const std::string& text : usual_spellings(missing, missing.size() > 2)) mark_missing(text);
+  }
+  for (std::size_t place = 0; place < input.levels.size(); ++place) places[input.levels[place]] = place;
+  return places;
+}
+
+/// The numbers that mean a missing cell, such as -999.
+inline std::vector<double> missing_numbers(const Encoding& encoding) {
+  std::vector<double> numbers;
+  for (const std::string& missing : encoding.missing) {
+    std::istringstream text(missing);
+    text.imbue(std::locale::classic());
+    if (double number = 0; text >> number && text.eof() && is_finite(number)) numbers.push_back(number);
+  }
+  return numbers;
+}
+
+}  // namespace xlogistic::detail
