@@ -7,17 +7,16 @@
 #include <exception>
 #include <iomanip>
 #include <iostream>
-#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include <CLI/CLI.hpp>
+#include <xlogistic/io/read_data.hpp>
 #include <xlogistic/xlogistic.hpp>
 
 #include "support/chart.hpp"
 #include "support/data_folder.hpp"
-#include "support/number_rows.hpp"
 
 namespace {
 
@@ -25,33 +24,19 @@ namespace xl = xlogistic;
 using Result = xl::CrossValidation<double>;
 
 struct Samples {
+  explicit Samples(const std::string& file)
+      : data(xl::read_data(file, {.label = "1"})), genes(data.encoding.feature_names(data.X.columns())) {
+    if (data.classes.size() != 2) throw std::runtime_error(file + ": the first column must hold two classes");
+  }
+
+  xl::Dataset data;
   std::vector<std::string> genes;
-  /// The two classes; the second is the positive one.
-  std::set<std::string> kinds;
-  xt::xtensor<double, 2> expression;
-  std::vector<int> labels;
+
+  [[nodiscard]] std::string kind(std::size_t place) const { return data.encoding.class_name(data.classes[place]); }
 };
 
-Samples read_samples(const std::string& file) {
-  Samples samples;
-  std::vector<std::string> kinds;
-  std::vector<double> values;
-  const auto take_header = [&](examples::Fields fields) { samples.genes.assign(fields.begin() + 1, fields.end()); };
-  examples::read_rows(file, take_header, [&](examples::Fields fields) {
-    if (samples.genes.empty()) throw std::invalid_argument("expected a header that names the class and the genes");
-    values.resize(values.size() + samples.genes.size());
-    examples::parse_numbers(fields, 1, std::span(values).last(samples.genes.size()));
-    samples.kinds.insert(kinds.emplace_back(fields[0]));
-    if (samples.kinds.size() > 2)
-      throw std::invalid_argument("the first field has a third class, '" + kinds.back() + "'");
-  });
-  samples.expression = xt::adapt(values, std::array{kinds.size(), samples.genes.size()});
-  for (const std::string& kind : kinds) samples.labels.push_back(kind == *samples.kinds.rbegin() ? 1 : 0);
-  return samples;
-}
-
 double deviation(const Samples& samples, std::size_t gene) {
-  return xt::stddev(xt::view(samples.expression, xt::all(), gene))();
+  return xt::stddev(xt::view(samples.data.X.dense(), xt::all(), gene))();
 }
 
 /// The genes in a model, the strongest first, each with its coefficient for one standard deviation.
@@ -119,15 +104,16 @@ int main(int argc, char** argv) try {
   app.add_option("--picture", picture, "SVG file for the two panels");
   CLI11_PARSE(app, argc, argv);
 
-  const Samples samples = read_samples(file);
-  const Result result = xl::cross_validate(samples.expression, samples.labels, {.standardize = true}, validation);
+  const Samples samples(file);
+  for (const std::string& note : samples.data.notes) std::cout << note << '\n';
+  const Result result = xl::cross_validate(samples.data.X.dense(), samples.data.y, {.standardize = true}, validation);
 
-  std::cout << "Data: " << samples.labels.size() << " samples, " << samples.genes.size() << " genes; "
-            << *samples.kinds.rbegin() << " against " << *samples.kinds.begin() << '\n'
+  std::cout << "Data: " << samples.data.y.size() << " samples, " << samples.genes.size() << " genes; "
+            << samples.kind(1) << " against " << samples.kind(0) << '\n'
             << std::fixed << std::setprecision(4) << "Best strength: " << result.best_strength() << ", with "
             << result.path.nonzeros(result.best) << " genes and held-out log loss " << result.scores[result.best]
             << '\n'
-            << "Out-of-fold AUC: " << xl::roc_auc(samples.labels, result.out_of_fold)
+            << "Out-of-fold AUC: " << xl::roc_auc(samples.data.y, result.out_of_fold)
             << " (a little hopeful: the same folds chose the strength)\n"
             << "Within one standard error, at strength " << result.one_standard_error_strength()
             << ", the effect of one deviation is:\n";

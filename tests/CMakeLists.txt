@@ -1,4 +1,3 @@
-find_package(ZLIB REQUIRED)
 xlogistic_find_or_fetch(doctest doctest::doctest doctest/doctest v2.4.11 .)
 
 # xlogistic_add_test(NAME name COMMAND program args... [PRINTS regex...] [NEEDS path...] [FAILS] [WITHOUT_DATA])
@@ -26,7 +25,7 @@ math(EXPR batch_size "(${source_count} + 1) / 2")
 add_executable(xlogistic_tests ${sources})
 set_target_properties(xlogistic_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
 target_include_directories(xlogistic_tests PRIVATE .)
-target_link_libraries(xlogistic_tests PRIVATE xlogistic::xlogistic doctest_main ZLIB::ZLIB)
+target_link_libraries(xlogistic_tests PRIVATE xlogistic::io doctest_main)
 
 # doctest succeeds when a filter matches nothing.
 set(ran_some_cases "test cases: +[1-9]")
@@ -37,6 +36,11 @@ xlogistic_add_test(NAME library.textbook_data PRINTS ${ran_some_cases} NEEDS mni
 xlogistic_add_test(NAME library.public_data PRINTS ${ran_some_cases} NEEDS tables sparse
   COMMAND $<TARGET_FILE:xlogistic_tests> "--test-suite=public data")
 
+add_subdirectory(exports)
+if(XLOGISTIC_MPI)
+  add_subdirectory(mpi)
+endif()
 if(XLOGISTIC_BUILD_EXAMPLES)
   add_subdirectory(examples)
+  add_subdirectory(cli)
 endif()

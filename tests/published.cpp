@@ -12,8 +12,6 @@ namespace {
 
 using namespace test;
 
-double indicator(bool condition) { return condition ? 1 : 0; }
-
 /// The published figures are rounded to `rounding`.
 void check_estimates(const Data& data, const std::vector<double>& published, double deviance, double rounding) {
   Model model;
@@ -30,10 +28,7 @@ void check_estimates(const Data& data, const std::vector<double>& published, dou
 
 TEST_SUITE("public data") {
   TEST_CASE("admissions match R's glm") {
-    const Data data = read_table("tables/binary.csv", 1, [](const Words& row) {
-      return std::vector{std::stod(row[0]),        std::stod(row[1]),        std::stod(row[2]),
-                         indicator(row[3] == "2"), indicator(row[3] == "3"), indicator(row[3] == "4")};
-    });
+    const Data data = read_table("tables/binary.csv", {.label = "admit", .categorical = {"rank"}});
     check_estimates(data, {-3.9899791, 0.00226443, 0.8040375, -0.6754429, -1.3402039, -1.5514637}, 458.5174925, 1e-7);
     const xl::Summary summary = xl::summarize(data.x, data.y, {.profile = true});
     CHECK(distance({summary.null_deviance(), summary.aic().value_or(0)}, {499.9765176, 470.5174925}) < 1e-6);
@@ -47,21 +42,15 @@ TEST_SUITE("public data") {
   }
 
   TEST_CASE("South African heart disease matches R's glm") {
-    const Data data = read_table("tables/SAheart.csv", 1, [](const Words& row) {
-      return std::vector{
-          std::stod(row[10]), std::stod(row[1]), std::stod(row[2]), std::stod(row[3]), indicator(row[5] == "Present"),
-          std::stod(row[7]),  std::stod(row[8]), std::stod(row[9])};
-    });
+    const Data data = read_table("tables/SAheart.csv", {.drop = {"adiposity", "typea"}});
     check_estimates(data, {-4.1295997, 0.0057607, 0.0795256, 0.1847793, 0.9391855, -0.0345434, 0.0006065, 0.0425412},
                     483.174032, 1e-7);
   }
 
   TEST_CASE("party identification, seven classes, matches Stata") {
-    const Data data = read_table("tables/anes96.csv", 1, [](const Words& row) {
-      return std::vector{std::stod(row[5]), std::log(std::stod(row[0]) + 0.1),
-                         std::stod(row[2]), std::stod(row[6]),
-                         std::stod(row[7]), std::stod(row[8])};
-    });
+    Data data =
+        read_table("tables/anes96.csv", {.label = "PID", .features = {"popul", "selfLR", "age", "educ", "income"}});
+    for (std::size_t i = 0; i < data.rows(); ++i) data.x(i, 0) = std::log(data.x(i, 0) + 0.1);
     Model model;
     CHECK(model.fit(data.x, data.y).objective * 944 == near(1461.922747, 1e-9));
     const Table& w = model.coefficients();
@@ -76,9 +65,7 @@ TEST_SUITE("public data") {
   }
 
   TEST_CASE("endometrial cancer matches brglm2 and logistf") {
-    const Data data = read_table("tables/endometrial.csv", 1, [](const Words& row) {
-      return std::vector{std::stod(row[3]), std::stod(row[0]), std::stod(row[1]), std::stod(row[2])};
-    });
+    const Data data = read_table("tables/endometrial.csv");
     const xl::Summary plain = xl::summarize(data.x, data.y, {.names = {"NV", "PI", "EH"}});
     CHECK(plain.term("NV").kind == xl::Estimate::plus_infinity);
     CHECK(distance(estimates(plain), {4.30452, withheld, -0.04218, -2.90261}) < 1e-5);
@@ -91,28 +78,15 @@ TEST_SUITE("public data") {
   }
 
   TEST_CASE("titanic matches statsmodels") {
-    // Names hold commas and spaces, so the fields after one are counted from the sex. A missing age is marked as -1.
-    std::string text = xl::detail::read_file(data_file("tables/titanic.csv"));
-    for (std::size_t at = text.find("male,,"); at != std::string::npos; at = text.find("male,,", at))
-      text.insert(at + 5, "-1");
-    const Data all = table_of(words_of(text, 1), [](const Words& row) {
-      const auto sex =
-          std::ranges::find_if(row, [](const std::string& word) { return word == "male" || word == "female"; });
-      return std::vector{std::stod(row[1]),         indicator(row[2] == "2"), indicator(row[2] == "3"),
-                         indicator(*sex == "male"), std::stod(sex[1]),        std::stod(sex[2])};
-    });
-    std::vector<std::size_t> known = xl::detail::all_indices(all.rows());
-    CHECK(std::erase_if(known, [&](std::size_t i) { return all.x(i, 3) < 0; }) == 177);
-    check_estimates(take_rows(all, known), {4.334201, -1.414360, -2.652618, -2.627679, -0.044760, -0.380190},
-                    2 * 318.282287, 1e-6);
+    const Data data =
+        read_table("tables/titanic.csv",
+                   {.label = "Survived", .features = {"Pclass", "Sex", "Age", "SibSp"}, .categorical = {"Pclass"}});
+    CHECK(data.rows() == 714);
+    check_estimates(data, {4.334201, -1.414360, -2.652618, -2.627679, -0.044760, -0.380190}, 2 * 318.282287, 1e-6);
   }
 
   TEST_CASE("wdbc is separated") {
-    const Data data = read_table("tables/wdbc.data", 0, [](const Words& row) {
-      std::vector<double> values{indicator(row[1] == "M")};
-      for (std::size_t j = 2; j < row.size(); ++j) values.push_back(std::stod(row[j]));
-      return values;
-    });
+    const Data data = read_table("tables/wdbc.data", {.label = "2", .drop = {"1"}});
     Model model;
     for (const xl::FitReport& report : {model.fit(data.x, data.y, xl::Lbfgs{}), model.fit(data.x, data.y)}) {
       CHECK(report.status == xl::Status::separated);
@@ -125,24 +99,12 @@ TEST_SUITE("public data") {
   }
 
   TEST_CASE("imdb is separated") {
-    std::vector<double> values;
-    std::vector<int> indices;
-    std::vector<int> offsets{0};
-    std::vector<int> y;
-    for (const Words& row : words_of(xl::detail::read_file(data_file("sparse/imdb.svm.gz")), 0)) {
-      y.push_back(std::stoi(row[0]));
-      for (std::size_t p = 1; p < row.size(); p += 2) {
-        indices.push_back(std::stoi(row[p]) - 1);
-        values.push_back(std::stod(row[p + 1]));
-      }
-      offsets.push_back(static_cast<int>(values.size()));
-    }
-    const xl::CsrView<double> x(y.size(), 74'851, values, indices, offsets);
+    const xl::Dataset data = xl::read_data(data_file("sparse/imdb.svm.gz"));
     Model model;
-    const xl::FitReport report = model.fit(x, y);
+    const xl::FitReport report = model.fit(data.X.sparse(), data.y);
     CHECK(report.status == xl::Status::separated);
     CHECK(report.passes < 150);
-    CHECK(model.accuracy(x, y) > 0.99);
+    CHECK(model.accuracy(data.X.sparse(), data.y) > 0.99);
   }
 }
 

@@ -132,9 +132,7 @@ TEST_CASE("a rate that overflows is reported, and leaves finite coefficients") {
 
 TEST_SUITE("textbook data") {
   TEST_CASE("testSet.txt gives the weights that NumPy gives") {
-    const Data data = read_table("textbook/testSet.txt", 0, [](const Words& row) {
-      return std::vector{std::stod(row[2]), std::stod(row[0]), std::stod(row[1])};
-    });
+    const Data data = read_table("textbook/testSet.txt");
     Model model;
     const auto check = [&](const xl::Values& weights, double accuracy, double loss, double tolerance) {
       CHECK(distance({model.intercepts()(0), model.coefficients()(0, 0), model.coefficients()(0, 1)}, weights) <
@@ -151,9 +149,9 @@ TEST_SUITE("textbook data") {
   }
 
   TEST_CASE("MNIST gives the intercept and norm that NumPy gives") {
-    auto images = xl::read_idx<std::uint8_t>(data_file("mnist/train-images-idx3-ubyte.gz"));
+    auto images = xl::read_array<std::uint8_t>(data_file("mnist/train-images-idx3-ubyte.gz"));
     images.reshape({60'000, 784});
-    const Labels is_zero = xt::equal(xl::read_idx<std::uint8_t>(data_file("mnist/train-labels-idx1-ubyte.gz")), 0);
+    const Labels is_zero = xt::equal(xl::read_array<std::uint8_t>(data_file("mnist/train-labels-idx1-ubyte.gz")), 0);
     Model model;
     const auto check = [&](std::size_t epochs, double intercept, double norm) {
       model.fit(xl::scaled(images, 1.0 / 255), is_zero, xl::SgdAscent{.epochs = epochs, .shuffle = false});

@@ -39,11 +39,12 @@ need_packages() {
 
 need_build_packages() {
   need_packages g++ make cmake git libopenblas-dev zlib1g-dev libxtensor-dev libxtensor-blas-dev libcli11-dev \
-    libfast-float-dev doctest-dev
+    libfast-float-dev nlohmann-json3-dev doctest-dev
 }
 
 # Configures the named CMake preset.
 configure() {
   need_build_packages
+  if [[ $1 == strict ]]; then need_packages libopenmpi-dev openmpi-bin; fi
   cmake --preset "$1" --log-level=NOTICE
 }

@@ -1,14 +1,11 @@
 #include "support/images.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <span>
 #include <stdexcept>
-#include <vector>
 
-#include "support/number_rows.hpp"
 #include "support/scale.hpp"
-#include "xlogistic/io/idx.hpp"
+#include "xlogistic/io/read_array.hpp"
+#include "xlogistic/io/read_data.hpp"
 
 namespace examples {
 namespace {
@@ -24,11 +21,13 @@ std::filesystem::path find_idx_file(const std::filesystem::path& folder, const s
   throw std::runtime_error(folder.string() + " holds no " + usual + ", gzipped or not");
 }
 
-std::uint8_t whole_number(std::span<const double> row, std::size_t field, int largest) {
-  const double value = row[field];
+/// `row` and `column` count from 1.
+std::uint8_t as_byte(double value, int largest, const std::filesystem::path& file, std::size_t row,
+                     std::size_t column) {
   if (value < 0 || value > largest || value != std::floor(value)) {
-    throw std::invalid_argument("field " + std::to_string(field + 1) + " is " + format_number(value, 12) +
-                                ", not a whole number from 0 to " + std::to_string(largest));
+    throw std::runtime_error(file.string() + ": column " + std::to_string(column) + " of image " + std::to_string(row) +
+                             " is " + format_number(value, 12) + ", not a whole number from 0 to " +
+                             std::to_string(largest));
   }
   return static_cast<std::uint8_t>(value);
 }
@@ -38,7 +37,7 @@ std::uint8_t whole_number(std::span<const double> row, std::size_t field, int la
 Images read_idx_images(const std::filesystem::path& folder, const std::string& part) {
   const std::filesystem::path image_file = find_idx_file(folder, part + "-images", "idx3-ubyte");
   const std::filesystem::path label_file = find_idx_file(folder, part + "-labels", "idx1-ubyte");
-  Images images{xlogistic::read_idx(image_file), xlogistic::read_idx(label_file)};
+  Images images{xlogistic::read_array<std::uint8_t>(image_file), xlogistic::read_array<std::uint8_t>(label_file)};
   const std::size_t count = images.pixels.shape(0);
   if (images.pixels.size() != count * image_pixels) {
     throw std::runtime_error(image_file.string() + ": the images are not 28 x 28");
@@ -52,17 +51,17 @@ Images read_idx_images(const std::filesystem::path& folder, const std::string& p
 }
 
 Images read_csv_images(const std::filesystem::path& file) {
-  std::vector<std::uint8_t> pixels;
-  std::vector<std::uint8_t> labels;
-  read_number_rows(file, 1 + image_pixels, [&](std::span<const double> row) {
-    labels.push_back(whole_number(row, 0, 9));
-    for (std::size_t field = 1; field < row.size(); ++field) pixels.push_back(whole_number(row, field, 255));
-  });
+  const xlogistic::Dataset data = xlogistic::read_data(file, {.label = "1"});
+  if (data.X.columns() != image_pixels || data.rows_dropped > 0 || !data.encoding.class_names.empty())
+    throw std::runtime_error(file.string() + ": each row must have a digit and then 784 pixels");
+  const auto pixels = data.X.dense();
   Images images;
-  images.pixels.resize({labels.size(), image_pixels});
-  images.labels.resize({labels.size()});
-  std::copy(pixels.begin(), pixels.end(), images.pixels.data());
-  std::copy(labels.begin(), labels.end(), images.labels.data());
+  images.pixels.resize({data.y.size(), image_pixels});
+  images.labels.resize({data.y.size()});
+  for (std::size_t i = 0; i < data.y.size(); ++i) {
+    images.labels(i) = as_byte(static_cast<double>(data.y[i]), 9, file, i + 1, 1);
+    for (std::size_t j = 0; j < image_pixels; ++j) images.pixels(i, j) = as_byte(pixels(i, j), 255, file, i + 1, j + 2);
+  }
   return images;
 }
 

@@ -9,8 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "support/number_rows.hpp"
-#include "support/scale.hpp"
+#include "xlogistic/io/read_data.hpp"
 
 namespace examples {
 namespace {
@@ -36,13 +35,12 @@ LabelledPoints as_tensors(std::span<const LabelledPoint> rows) {
 }  // namespace
 
 LabelledPoints read_points(const std::filesystem::path& file) {
+  const xlogistic::Dataset data = xlogistic::read_data(file);
+  if (data.X.columns() != 2 || data.classes.size() != 2 || data.rows_dropped > 0)
+    throw std::runtime_error(file.string() + ": each row must have two features and one of two labels");
   std::vector<LabelledPoint> rows;
-  read_number_rows(file, 3, [&](std::span<const double> row) {
-    if (row[2] != 0 && row[2] != 1) {
-      throw std::invalid_argument("the label, in the last field, is " + format_number(row[2], 12) + ", not 0 or 1");
-    }
-    rows.push_back({row[0], row[1], static_cast<int>(row[2])});
-  });
+  for (std::size_t i = 0; i < data.y.size(); ++i)
+    rows.push_back({data.X(i, 0), data.X(i, 1), data.y[i] == data.classes[1] ? 1 : 0});
   return as_tensors(rows);
 }
 

@@ -1,7 +1,7 @@
 add_executable(example_support_tests charts.cpp datasets.cpp)
 set_target_properties(example_support_tests PROPERTIES UNITY_BUILD ON)
 target_include_directories(example_support_tests PRIVATE ..)
-target_link_libraries(example_support_tests PRIVATE example_support doctest_main)
+target_link_libraries(example_support_tests PRIVATE example_data doctest_main)
 xlogistic_add_test(NAME examples.support COMMAND $<TARGET_FILE:example_support_tests>)
 
 # The expected figures on real data come from the articles' procedures, run in NumPy.

@@ -22,34 +22,15 @@ std::string image_row(const std::string& label, const std::string& last_pixel) {
   return row + ',' + last_pixel + '\n';
 }
 
-TEST_CASE("points are read from text as people save it") {
-  for (const std::string text : {
-           "-1.5\t2\t0\n3\t4\t1\n",
-           "-1.5,2,0\r\n3,4,1",
-           "-1.5;2;0;;\r;;;;\r3;4;1;;\r",
-           "  -1.5   2 0\n\n  +3  4e0 1.0 \n",
-           "\xEF\xBB\xBF-1.5, 2, 0\n3, 4, 1\n",
-           "Title\n# comment 1\nx1,x2,label\n\"-1.5\",\"2\",\"0\"\n3,4,1\n",
-       }) {
-    CAPTURE(text);
-    const auto [features, labels] = points(text);
-    CHECK((features == xt::xtensor<double, 2>{{-1.5, 2}, {3, 4}}));
-    CHECK((labels == xt::xtensor<int, 1>{0, 1}));
-  }
+TEST_CASE("the larger of a file's two labels is class 1") {
+  const auto [features, labels] = points("x1;x2;label\n-1,5;2;yes\n3;4;no\n");
+  CHECK((features == xt::xtensor<double, 2>{{-1.5, 2}, {3, 4}}));
+  CHECK((labels == xt::xtensor<int, 1>{1, 0}));
 }
 
-TEST_CASE("a fault in a file of points is named with its line") {
-  CHECK_THROWS_WITH(points("1,2,0\r\n\r\n1,2\r\n"), Contains("line 3: expected 3 fields, found 2"));
-  CHECK_THROWS_WITH(points("1,5;2,5;0\n"), Contains("line 1: field 1 is '1,5'"));
-  CHECK_THROWS_WITH(points("1\t\t0\n"), Contains("field 2 is ''"));
-  CHECK_THROWS_WITH(points("\t1\t2\t0\n"), Contains("found 4"));
-  CHECK_THROWS_WITH(points("NA,2,0\n1,2,1\n"), Contains("line 1: field 1 is 'NA'"));
-  CHECK_THROWS_WITH(points("1,2,0\nx1,x2,label\n"), Contains("line 2: field 1 is 'x1'"));
-  CHECK_THROWS_WITH(points("#N/A,2,0\n1,2,1\n"), Contains("line 1: field 1 is '#N/A'"));
-  CHECK_THROWS_WITH(points("1e999,2,0\n"), Contains("not a finite number"));
-  CHECK_THROWS_WITH(points("1,2,0.5\n"), Contains("is 0.5, not 0 or 1"));
-  CHECK_THROWS_WITH(points("x1,x2,label\n"), Contains("no rows"));
-  CHECK_THROWS_WITH(points(std::string("1\0,\0", 4)), Contains("not UTF-8"));
+TEST_CASE("a table that is not of points is refused") {
+  for (const char* text : {"1,2,3,0\n1,2,4,1\n", "1,2,0\n1,3,1\n1,4,2\n", "1,2,0\n1,3,1\nNA,4,1\n"})
+    CHECK_THROWS_WITH(points(text), Contains("two features and one of two labels"));
 }
 
 TEST_CASE("an image in CSV is a label and then its pixels") {
@@ -62,9 +43,9 @@ TEST_CASE("an image in CSV is a label and then its pixels") {
 }
 
 TEST_CASE("a pixel or label out of range is refused, never rounded") {
-  CHECK_THROWS_WITH(images(image_row("7", "256")), Contains("field 785 is 256"));
-  CHECK_THROWS_WITH(images(image_row("7", "0.5")), Contains("field 785 is 0.5"));
-  CHECK_THROWS_WITH(images(image_row("-1", "0")), Contains("field 1 is -1"));
+  CHECK_THROWS_WITH(images(image_row("7", "256")), Contains("column 785 of image 1 is 256"));
+  CHECK_THROWS_WITH(images(image_row("7", "0.5")), Contains("column 785 of image 1 is 0.5"));
+  CHECK_THROWS_WITH(images(image_row("-1", "0")), Contains("column 1 of image 1 is -1"));
 }
 
 }  // namespace dataset_tests

@@ -70,7 +70,12 @@ struct Encoding {
     return class_names.empty() ? std::to_string(number) : class_names.at(static_cast<std::size_t>(number));
   }
 
-  /// "age" and "rank=2" for a table. Otherwise "x" and the feature's index, as its file counts.
+  /// "x" and the feature's index, as its file counts.
+  [[nodiscard]] std::string numbered_name(std::size_t feature) const {
+    return 'x' + std::to_string(feature + (format == Format::libsvm ? first_index : 0));
+  }
+
+  /// "age" and "rank=2" for a table, and otherwise numbered names.
   [[nodiscard]] std::vector<std::string> feature_names(std::size_t features) const {
     std::vector<std::string> names;
     for (const Input& input : inputs) {
@@ -78,8 +83,7 @@ struct Encoding {
       for (std::size_t k = input.first_level(); k < input.levels.size(); ++k)
         names.push_back(input.name + '=' + input.levels[k]);
     }
-    const std::size_t first = format == Format::libsvm ? first_index : 0;
-    while (names.size() < features) names.push_back('x' + std::to_string(first + names.size()));
+    while (names.size() < features) names.push_back(numbered_name(names.size()));
     return names;
   }
 

@@ -2,24 +2,28 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "xlogistic/core/report.hpp"
 
-namespace xlogistic::detail {
+namespace xlogistic {
+namespace detail {
 
-/// "column 3", "columns 1, 2, 5" or "columns 0, 1, 2, 3, 4 and 25 more".
-inline std::string name_columns(const std::vector<std::size_t>& columns) {
+using Names = std::span<const std::string>;
+
+/// "age, rank=2"; without names, "column 3" or "columns 0, 1, 2, 3, 4 and 25 more".
+inline std::string name_columns(const std::vector<std::size_t>& columns, Names names) {
   constexpr std::size_t shown = 5;
-  std::string text = columns.size() == 1 ? "column " : "columns ";
+  std::string text = !names.empty() ? "" : columns.size() == 1 ? "column " : "columns ";
   for (std::size_t c = 0; c < std::min(shown, columns.size()); ++c)
-    text += (c > 0 ? ", " : "") + std::to_string(columns[c]);
+    text += (c > 0 ? ", " : "") + (names.empty() ? std::to_string(columns[c]) : names[columns[c]]);
   if (columns.size() > shown) text += " and " + std::to_string(columns.size() - shown) + " more";
   return text;
 }
 
-inline std::string describe_status(const FitReport& report) {
+inline std::string describe_status(const FitReport& report, Names names) {
   const std::string after =
       " after " + std::to_string(report.iterations) + (report.iterations == 1 ? " iteration" : " iterations");
   switch (report.status) {
@@ -30,10 +34,9 @@ inline std::string describe_status(const FitReport& report) {
              ". It may be short of the optimum; allow more, or use the default solver.";
     case Status::separated:
       return "The classes are separated" +
-             (report.separating_columns.empty() ? "" : " by " + name_columns(report.separating_columns)) +
-             ", so no finite optimum exists. The coefficients classify, but their size means nothing. Add a penalty "
-             "(l2)"
-             " or drop those columns.";
+             (report.separating_columns.empty() ? "" : " by " + name_columns(report.separating_columns, names)) +
+             ", so no finite optimum exists. The model classifies, but the size of those coefficients means nothing. "
+             "Add a penalty (l2) or drop those columns.";
     case Status::stalled:
       return report.solver + " stalled" + after +
              ": rounding stopped it short of the tolerance. Loosen the tolerance, add l2"
@@ -47,15 +50,26 @@ inline std::string describe_status(const FitReport& report) {
   return {};
 }
 
-inline void write_message(FitReport& report) {
-  if (report.status != Status::separated) report.separating_columns.clear();
-  report.message = describe_status(report);
+}  // namespace detail
+
+/// The report's message, with each column called by its name if `names` has one for each.
+inline std::string describe(const FitReport& report, std::span<const std::string> names = {}) {
+  std::string message = detail::describe_status(report, names);
   if (!report.constant_columns.empty())
-    report.message += " Constant, so given coefficient 0: " + name_columns(report.constant_columns) + ".";
+    message += " Constant, so given coefficient 0: " + detail::name_columns(report.constant_columns, names) + ".";
   if (!report.aliased_columns.empty()) {
-    report.message +=
-        " Aliased with earlier columns, so given coefficient 0: " + name_columns(report.aliased_columns) + ".";
+    message += " Aliased with earlier columns, so given coefficient 0: " +
+               detail::name_columns(report.aliased_columns, names) + ".";
   }
+  return message;
 }
 
-}  // namespace xlogistic::detail
+namespace detail {
+
+inline void write_message(FitReport& report, Names names = {}) {
+  if (report.status != Status::separated) report.separating_columns.clear();
+  report.message = describe(report, names);
+}
+
+}  // namespace detail
+}  // namespace xlogistic

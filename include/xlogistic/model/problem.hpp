@@ -91,13 +91,13 @@ inline Responses read_responses(std::size_t rows, const Labels& labels, const Fi
   return {std::move(classes), std::move(observations)};
 }
 
-struct Input {
+struct FitInput {
   std::unique_ptr<Matrix> matrix;
   Responses responses;
 };
 
 template <Features X, Numbers Y>
-Input read_input(const X& x, const Y& y, const FitOptions& options) {
+FitInput read_input(const X& x, const Y& y, const FitOptions& options) {
   const Execution execution = common_execution(options);
   std::unique_ptr<Matrix> matrix;
   Labels labels;

@@ -4,21 +4,37 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <iomanip>
 #include <optional>
 #include <ostream>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "xlogistic/stats/summary.hpp"
 
 namespace xlogistic {
-namespace detail {
 
+/// Given this, a table puts the name of its class before each term.
+using ClassNames = std::function<std::string(std::int64_t)>;
 using TextRow = std::vector<std::string>;
 
-/// The first column is flush left and the others flush right. Control characters become spaces.
-inline std::string aligned(const std::vector<TextRow>& rows) {
+constexpr std::string_view to_string(Estimate kind) {
+  constexpr std::string_view names[] = {"finite", "+inf", "-inf", "undetermined", "aliased", "constant"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+/// A user's text with spaces for its control characters, which would break a table or command a terminal.
+inline std::string printable(std::string text) {
+  for (char& c : text) c = static_cast<unsigned char>(c) < ' ' || c == 0x7F ? ' ' : c;
+  return text;
+}
+
+/// The first column is flush left and the others flush right.
+inline std::string text_table(const std::vector<TextRow>& rows) {
   const auto width_of = [](const std::string& text) {  // in UTF-8 characters
     return static_cast<std::size_t>(std::ranges::count_if(text, [](unsigned char byte) { return byte >> 6U != 2; }));
   };
@@ -29,9 +45,7 @@ inline std::string aligned(const std::vector<TextRow>& rows) {
   std::string text;
   for (const TextRow& row : rows) {
     for (std::size_t c = 0; c < row.size(); ++c) {
-      std::string cell = row[c];
-      std::ranges::replace_if(
-          cell, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+      const std::string cell = printable(row[c]);
       const std::string padding(widths[c] - width_of(cell), ' ');
       text.append(c == 0 ? cell : "  ").append(padding).append(c == 0 ? "" : cell);
     }
@@ -40,6 +54,8 @@ inline std::string aligned(const std::vector<TextRow>& rows) {
   return text;
 }
 
+namespace detail {
+
 inline std::string figure(std::optional<double> value, int digits = 6) {
   return value ? join(std::setprecision(digits), *value) : "-";
 }
@@ -47,36 +63,32 @@ inline std::string figure(std::optional<double> value, int digits = 6) {
 inline std::string p_value_text(std::optional<double> p) { return p && *p < 1e-300 ? "<1e-300" : figure(p, 3); }
 
 inline std::string estimate_text(const Term& term, bool as_odds) {
-  switch (term.kind) {
-    case Estimate::finite:
-      return figure(as_odds ? term.odds_ratio() : term.estimate);
-    case Estimate::plus_infinity:
-      return "+inf";
-    case Estimate::minus_infinity:
-      return as_odds ? "0" : "-inf";
-    case Estimate::undetermined:
-      return "undetermined";
-    case Estimate::aliased:
-      return "aliased";
-    case Estimate::constant:
-      return "constant";
-  }
-  return {};
+  if (term.kind == Estimate::finite) return figure(as_odds ? term.odds_ratio() : term.estimate);
+  return as_odds && term.kind == Estimate::minus_infinity ? "0" : std::string(to_string(term.kind));
 }
 
-inline std::string term_table(const Summary& summary, const std::vector<Term>& terms, const char* heading,
-                              bool as_odds) {
-  const std::string tail = figure(50 * (1 - summary.level));
-  const std::string rest = figure(50 * (1 + summary.level));
+inline std::string term_table(std::span<const Term> terms, double level, const ClassNames& class_name,
+                              const char* heading, bool as_odds) {
+  const std::string tail = figure(50 * (1 - level));
+  const std::string rest = figure(50 * (1 + level));
   std::vector<TextRow> rows{{"term", heading, "std. error", "z", "p-value", tail + " %", rest + " %"}};
   for (const Term& term : terms) {
     const std::optional<Interval> limits = as_odds ? term.odds_ratio_interval() : term.interval();
-    rows.push_back({summary.class_totals.size() > 2 ? join(term.label, ": ", term.name) : term.name,
-                    estimate_text(term, as_odds), figure(term.std_error), figure(term.z, 4), p_value_text(term.p_value),
+    rows.push_back({class_name ? class_name(term.label) + ": " + term.name : term.name, estimate_text(term, as_odds),
+                    figure(term.std_error), figure(term.z, 4), p_value_text(term.p_value),
                     limits ? figure(limits->lower) : "-", limits ? figure(limits->upper) : "-"});
   }
-  for (std::size_t r = 0; as_odds && r < rows.size(); ++r) rows[r].erase(rows[r].begin() + 2, rows[r].begin() + 4);
-  return aligned(rows);
+  const bool has_errors = std::ranges::any_of(terms, [](const Term& term) { return term.interval().has_value(); });
+  for (TextRow& row : rows) {
+    if (!has_errors || as_odds) row.erase(row.begin() + 2, has_errors ? row.begin() + 4 : row.end());
+  }
+  return text_table(rows);
+}
+
+/// Only more than two classes need telling apart.
+inline ClassNames class_numbers(const Summary& summary) {
+  if (summary.class_totals.size() == 2) return {};
+  return [](std::int64_t label) { return std::to_string(label); };
 }
 
 inline std::string method_line(const Summary& summary) {
@@ -91,29 +103,46 @@ inline std::string method_line(const Summary& summary) {
 
 }  // namespace detail
 
-/// e to the power of each coefficient, with its p-value and interval.
-inline std::string odds_ratio_table(const Summary& summary) {
-  return detail::term_table(summary, summary.terms, "odds ratio", true);
+/// Estimates, with their errors, p-values and intervals of this `level` where any term has them.
+inline std::string coefficient_table(std::span<const Term> terms, double level, const ClassNames& class_name = {},
+                                     const char* heading = "estimate") {
+  return detail::term_table(terms, level, class_name, heading, false);
 }
 
-inline std::string to_string(const Summary& summary) {
+/// e to the power of each coefficient, with its p-value and interval.
+inline std::string odds_ratio_table(std::span<const Term> terms, double level, const ClassNames& class_name = {}) {
+  return detail::term_table(terms, level, class_name, "odds ratio", true);
+}
+
+inline std::string odds_ratio_table(const Summary& summary) {
+  return odds_ratio_table(summary.terms, summary.level, detail::class_numbers(summary));
+}
+
+/// The lines under the table: the kind of errors, the likelihood and the test against the null model.
+inline std::string fit_statistics(const Summary& summary) {
   using detail::figure;
   using detail::join;
-  const bool is_binary = summary.class_totals.size() == 2;
-  std::string text =
-      join(is_binary && !summary.terms.empty() ? join("Class ", summary.terms[0].label) : "Each class",
-           " against class ", summary.base_class, ", ", figure(summary.observations, 12), " observations\n\n",
-           detail::term_table(summary, summary.terms, "estimate", false), '\n', detail::method_line(summary),
-           "Log-likelihood ", figure(summary.log_likelihood, 9), ", deviance ", figure(summary.deviance(), 9),
-           " (null ", figure(summary.null_deviance(), 9), "), McFadden's R² ", figure(summary.mcfadden_r2(), 4), '\n');
+  std::string text = join(detail::method_line(summary), "Log-likelihood ", figure(summary.log_likelihood, 9),
+                          ", deviance ", figure(summary.deviance(), 9), " (null ", figure(summary.null_deviance(), 9),
+                          "), McFadden's R² ", figure(summary.mcfadden_r2(), 4), '\n');
   if (summary.is_maximum_likelihood)
     text += join("AIC ", figure(summary.aic(), 9), ", BIC ", figure(summary.bic(), 9), '\n');
   if (const auto& test = summary.against_null) {
     text += join("Against the null model: χ² ", figure(test->statistic), " on ", test->degrees_of_freedom,
                  " d.f., p-value ", detail::p_value_text(test->p_value), '\n');
   }
+  return text;
+}
+
+inline std::string to_string(const Summary& summary) {
+  using detail::join;
+  const ClassNames class_name = detail::class_numbers(summary);
+  std::string text =
+      join(!class_name && !summary.terms.empty() ? join("Class ", summary.terms[0].label) : "Each class",
+           " against class ", summary.base_class, ", ", detail::figure(summary.observations, 12), " observations\n\n",
+           coefficient_table(summary.terms, summary.level, class_name), '\n', fit_statistics(summary));
   if (!summary.marginal_effects.empty())
-    text += '\n' + detail::term_table(summary, summary.marginal_effects, "mean marginal effect", false);
+    text += '\n' + coefficient_table(summary.marginal_effects, summary.level, class_name, "mean marginal effect");
   if (!summary.message.empty()) text += '\n' + summary.message + '\n';
   return text;
 }

@@ -6,6 +6,10 @@
 #include "xlogistic/stats/analysis.hpp"
 
 namespace xlogistic {
+
+/// The most coefficients and intercepts that a summary with no penalty takes.
+inline constexpr std::size_t most_summary_parameters = detail::largest_matrix;
+
 namespace detail {
 
 inline void require_same(const SummaryOptions& options, const ModelOptions& model, const Team& team) {

@@ -1,0 +1,26 @@
+# The command. Both programs are a main() and this library, which knows nothing of MPI.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main[^/]*$")
+add_library(command STATIC ${sources})
+# The fits are compiled once, in one batch, while CLI11 is compiled beside it.
+set_target_properties(command PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_definitions(command PRIVATE XLOGISTIC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(command PUBLIC example_charts PRIVATE CLI11::CLI11)
+
+add_executable(xlogistic_command main.cpp)
+set_target_properties(xlogistic_command PROPERTIES OUTPUT_NAME xlogistic)
+set(programs xlogistic_command)
+if(XLOGISTIC_MPI)
+  add_executable(xlogistic-mpi main_mpi.cpp)
+  target_link_libraries(xlogistic-mpi PRIVATE xlogistic::mpi)
+  list(APPEND programs xlogistic-mpi)
+endif()
+
+foreach(program IN LISTS programs)
+  target_link_libraries(${program} PRIVATE command)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+endforeach()
+if(XLOGISTIC_INSTALL)
+  install(TARGETS ${programs})
+endif()

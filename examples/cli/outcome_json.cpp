@@ -1,0 +1,75 @@
+#include <string>
+
+#include "cli/json.hpp"
+#include "cli/outcome.hpp"
+
+namespace cli {
+namespace {
+
+/// Fills in an object that is used again for the next term, since making it costs more than printing it.
+void set_term(Json& json, const xl::Term& term, const Outcome& outcome) {
+  const std::optional<xl::Interval> interval = term.interval();
+  json["name"] = term.name;
+  if (!outcome.has_two_classes()) json["class"] = json_label(outcome.data.encoding, term.label);
+  json["estimate"] = or_null(term.estimate);
+  json["std_error"] = or_null(term.std_error);
+  json["p_value"] = or_null(term.p_value);
+  json["lower"] = interval ? Json(interval->lower) : Json();
+  json["upper"] = interval ? Json(interval->upper) : Json();
+  if (outcome.summary) json["kind"] = to_string(term.kind);
+}
+
+void add_summary(Json& json, const xl::Summary& summary, const Outcome& outcome) {
+  json["base_class"] = json_label(outcome.data.encoding, summary.base_class);
+  json["null_log_likelihood"] = summary.null_log_likelihood;
+  json["aic"] = or_null(summary.aic());
+  json["bic"] = or_null(summary.bic());
+  for (const xl::Term& term : summary.marginal_effects)
+    set_term(json["marginal_effects"].emplace_back(), term, outcome);
+}
+
+Json validation_json(const Validation& validation, const Arguments& arguments) {
+  const xl::CrossValidation<double>& result = validation.result;
+  std::vector<std::size_t> nonzeros(result.path.size());
+  for (std::size_t s = 0; s < nonzeros.size(); ++s) nonzeros[s] = result.path.nonzeros(s);
+  return {{"metric", arguments.metric},
+          {"converged", result.converged},
+          {"chosen", validation.chosen},
+          {"best", result.best},
+          {"one_standard_error", result.one_standard_error},
+          {"strengths", result.path.strengths()},
+          {"scores", result.scores},
+          {"standard_errors", result.standard_errors},
+          {"nonzeros", nonzeros}};
+}
+
+}  // namespace
+
+void write_json(std::ostream& out, const Outcome& outcome, const Arguments& arguments) {
+  const bool has_streamed = outcome.is_stream() && outcome.is_done();
+  Json json{{"status", has_streamed ? "streamed" : to_string(outcome.report.status)},
+            {"message", outcome.message() + (outcome.withheld.empty() ? "" : ' ' + outcome.withheld)}};
+  json.update(json_of(outcome.data));
+  json.update({{"label", outcome.data.encoding.label},
+               {"l1", outcome.model.options().l1},
+               {"l2", outcome.model.options().l2},
+               {"solver", outcome.report.solver},
+               {"iterations", outcome.report.iterations},
+               {"objective", outcome.report.objective},
+               {"log_likelihood", or_null(outcome.log_likelihood)}});
+  if (outcome.summary) add_summary(json, *outcome.summary, outcome);
+  if (outcome.validation) json["cross_validation"] = validation_json(*outcome.validation, arguments);
+
+  // There may be millions of terms, so they are printed one at a time.
+  const std::string head = json.dump();
+  out << std::string_view(head).substr(0, head.size() - 1) << ",\"terms\":[";
+  Json term_json;
+  outcome.for_each_term([&](const xl::Term& term) {
+    out << (term_json.is_null() ? "\n" : ",\n");
+    set_term(term_json, term, outcome);
+    out << term_json.dump();
+  });
+  out << "\n]}\n";
+}
+
+}  // namespace cli

@@ -1,0 +1,144 @@
+#pragma once
+
+// Reads a table, a LIBSVM file, an npy file or an IDX file, gzipped or not, as its contents show; "-" is standard
+// input. This header needs zlib and fast_float.
+
+#include <concepts>
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/io/array/array_reader.hpp"
+#include "xlogistic/io/libsvm/libsvm_reader.hpp"
+#include "xlogistic/io/table/table_reader.hpp"
+
+namespace xlogistic {
+namespace detail {
+
+inline const char* format_name(Format format) {
+  return format == Format::table ? "a table" : format == Format::libsvm ? "a LIBSVM file" : "an array";
+}
+
+/// Empty for a file that says nothing, such as an empty one.
+inline std::optional<Format> find_format(Source& source, const ReadOptions& options, const Request& request) {
+  if (options.format == Format::array || (!options.format && (is_npy(source) || is_idx(source)))) return Format::array;
+  const std::string sample = read_sample(source);
+  if (options.format) return options.format;
+  if (request.encoding && request.encoding->format != Format::array && !looks_like_libsvm(sample)) {
+    // A LIBSVM row may be only a label.
+    const bool is_bare = sample.find_first_of(",;|") == std::string::npos;
+    if (request.encoding->format == Format::table || is_bare) return request.encoding->format;
+  }
+  if (sample.find_first_not_of(" \t\r\n") == std::string::npos) return {};
+  return looks_like_libsvm(sample) ? Format::libsvm : Format::table;
+}
+
+/// An option that did nothing would leave the user with another model than they asked for.
+inline void require_fitting_options(Format format, const ReadOptions& options, const std::string& file) {
+  const auto refuse = [&](bool is_given, const char* option) {
+    if (is_given) fail(file, ": ", option, " does not apply to ", format_name(format));
+  };
+  refuse(format != Format::array && !options.labels.empty(), "--labels");
+  refuse(format != Format::libsvm && options.first_index, "--first-index");
+  refuse(format == Format::libsvm && !options.label.empty(), "--label");
+  if (format == Format::table) return;
+  refuse(!options.features.empty(), "--features");
+  refuse(!options.drop.empty(), "--drop");
+  refuse(!options.categorical.empty(), "--categorical");
+  refuse(!options.reference.empty(), "--reference");
+  refuse(!options.weights.empty(), "--weights");
+  refuse(!options.offset.empty(), "--offset");
+  refuse(!options.cluster.empty(), "--cluster");
+  refuse(!options.missing.empty(), "--missing");
+  refuse(options.impute, "--impute");
+}
+
+/// The format of all the ranks' files.
+inline Format agree_on_format(std::optional<Format> mine, const Team* team, const std::string& file) {
+  std::optional<Format> format;
+  bool differ = false;
+  for (const std::optional<Format>& theirs : gathered(team, mine)) {
+    differ = differ || (format && theirs && format != theirs);
+    if (theirs) format = theirs;
+  }
+  together(team, [&] {
+    if (differ) fail("the ranks' files have different formats");
+    if (!format) fail(file, ": the file is empty");
+  });
+  return *format;
+}
+
+inline ReadReport read_file(const std::filesystem::path& path, const ReadOptions& options, const Request& request) {
+  if (options.team && request.in_batches) fail("ranks cannot read a file in batches");
+  if (!options.labelled && !request.encoding) fail("only a file that is read for a model can go without labels");
+  std::optional<Source> source;
+  const std::optional<Format> found =
+      together(options.team, [&] { return find_format(source.emplace(path, options.encoding), options, request); });
+  const Format format = agree_on_format(found, options.team, source->name());
+  ReadReport report{request.encoding ? *request.encoding : Encoding{format}, request.classes};
+  together(options.team, [&] {
+    require_fitting_options(format, options, source->name());
+    // Bare features suit any model, but only a model's own table has the names and levels that it needs.
+    if ((format == Format::table) != (report.encoding.format == Format::table))
+      fail(source->name(), ": this is ", format_name(format), ", but the model was fitted on ",
+           format_name(report.encoding.format));
+  });
+  if (format == Format::table) TableReader(options, request, report).read(*source);
+  if (format == Format::libsvm) LibsvmReader(options, request, report).read(*source);
+  if (format == Format::array) ArrayReader(options, request, report).read(*source);
+  return report;
+}
+
+inline Dataset read_whole(const std::filesystem::path& path, const ReadOptions& options, Request request) {
+  Dataset data;
+  request.take = [&](DataBatch& batch, const ReadReport& /*report*/) {
+    static_cast<DataBatch&>(data) = std::move(batch);
+  };
+  static_cast<ReadReport&>(data) = read_file(path, options, request);
+  return data;
+}
+
+/// A SavedModel.
+template <class T>
+concept EncodedModel = requires(const T& saved) {
+  { saved.encoding } -> std::convertible_to<Encoding>;
+  saved.model.classes();
+};
+
+template <EncodedModel Saved>
+Request request_for(const Saved& saved, TakeBatch take = {}) {
+  const auto& classes = saved.model.classes();
+  return {&saved.encoding,
+          saved.model.coefficients().shape(1),
+          {classes.begin(), classes.end()},
+          take != nullptr,
+          std::move(take)};
+}
+
+}  // namespace detail
+
+/// Reads a file to fit on, and learns its encoding. Throws Error, naming the place, if it is bad or ambiguous.
+inline Dataset read_data(const std::filesystem::path& path, const ReadOptions& options = {}) {
+  return detail::read_whole(path, options, {});
+}
+
+/// Reads a file as a SavedModel's own was read.
+template <detail::EncodedModel Saved>
+Dataset read_data(const std::filesystem::path& path, const Saved& saved, const ReadOptions& options = {}) {
+  return detail::read_whole(path, options, detail::request_for(saved));
+}
+
+/// Reads a file of any length in bounded memory. The first batch decides the encoding. A later one may add levels or,
+/// in a LIBSVM file, features.
+inline ReadReport read_batches(const std::filesystem::path& path, const ReadOptions& options, TakeBatch take) {
+  return detail::read_file(path, options, {.in_batches = true, .take = std::move(take)});
+}
+
+template <detail::EncodedModel Saved>
+ReadReport read_batches(const std::filesystem::path& path, const Saved& saved, const ReadOptions& options,
+                        TakeBatch take) {
+  return detail::read_file(path, options, detail::request_for(saved, std::move(take)));
+}
+
+}  // namespace xlogistic

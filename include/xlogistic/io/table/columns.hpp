@@ -1,0 +1,185 @@
+#pragma once
+
+// Which of a table's columns are read, and as what.
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "xlogistic/io/table/layout.hpp"
+
+namespace xlogistic::detail {
+
+enum class Role { input, label, weight, offset, cluster };
+
+/// A column that is read.
+struct Slot {
+  std::size_t column = 0;
+  Role role = Role::input;
+  /// Its cells are kept as they are spelled, numbers too.
+  bool is_text = false;
+  /// The user or a model says that it is categorical.
+  bool is_declared = false;
+};
+
+/// The inputs, in the order of the features, and then the columns with other roles.
+struct Slots {
+  std::vector<Slot> all;
+  std::size_t inputs = 0;
+};
+
+/// Finds columns by name; then by name in any letter case; then by number.
+class ColumnFinder {
+ public:
+  ColumnFinder(const std::vector<std::string>& names, const std::string& file) : names_(names), file_(file) {
+    for (std::size_t j = 0; j < names.size(); ++j) exact_[names[j]] = j;
+  }
+
+  /// For a name from a model, which is never a number of a column.
+  [[nodiscard]] std::optional<std::size_t> named(const std::string& name) {
+    if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
+    for (std::size_t j = folded_.size(); j < names_.size(); ++j) folded_.emplace(lower_case(names_[j]), j);
+    const std::string lower = lower_case(trimmed(name));
+    return folded_.count(lower) == 1 ? std::optional(folded_.find(lower)->second) : std::nullopt;
+  }
+
+  std::size_t operator()(const std::string& name, const char* option) {
+    if (const auto column = named(name)) return *column;
+    const std::int64_t number = whole_number(parse_number(name)).value_or(0);
+    if (number >= 1 && number <= std::ssize(names_)) return static_cast<std::size_t>(number - 1);
+    fail(file_, ": ", option, " names ", shown(name), ", but the columns are ", shown(names_, 30));
+  }
+
+ private:
+  const std::vector<std::string>& names_;
+  const std::string& file_;
+  std::unordered_map<std::string_view, std::size_t> exact_;
+  std::unordered_multimap<std::string, std::size_t> folded_;
+};
+
+/// Gives each column at most one use.
+class SlotList {
+ public:
+  explicit SlotList(const TableLayout& layout) : layout_(layout), uses_(layout.names.size()) {}
+
+  [[nodiscard]] bool is_free(std::size_t column) const { return uses_[column] == nullptr; }
+
+  void reserve(std::size_t column, const char* use) {
+    if (!is_free(column))
+      fail(layout_.file, ": column ", shown(layout_.names[column]), " is named by both ", uses_[column], " and ", use);
+    uses_[column] = use;
+  }
+
+  void add_role(std::size_t column, Role role, const char* use) {
+    reserve(column, use);
+    const bool is_text = role == Role::label || role == Role::cluster;
+    roles_.push_back({column, role, is_text, is_text});
+  }
+
+  void add_given_roles(const ReadOptions& options, ColumnFinder& find) {
+    if (!options.weights.empty()) add_role(find(options.weights, "--weights"), Role::weight, "--weights");
+    if (!options.offset.empty()) add_role(find(options.offset, "--offset"), Role::offset, "--offset");
+    // Clusters may well be a feature too, but a column is read only once.
+    if (!options.cluster.empty()) add_role(find(options.cluster, "--cluster"), Role::cluster, "--cluster");
+  }
+
+  void add_input(std::size_t column, bool is_text, bool is_declared) {
+    reserve(column, "--features");
+    slots_.all.push_back({column, Role::input, is_text, is_declared});
+  }
+
+  Slots finish() {
+    slots_.inputs = slots_.all.size();
+    slots_.all.insert(slots_.all.end(), roles_.begin(), roles_.end());
+    return std::move(slots_);
+  }
+
+ private:
+  const TableLayout& layout_;
+  std::vector<const char*> uses_;
+  std::vector<Slot> roles_;
+  Slots slots_;
+};
+
+/// The columns of a file to fit on.
+inline Slots choose_slots(const TableLayout& layout, const ReadOptions& options) {
+  const std::size_t width = layout.names.size();
+  if (width == 0) return {};
+  ColumnFinder find(layout.names, layout.file);
+  SlotList list(layout);
+  list.add_given_roles(options, find);
+  for (const std::string& name : options.drop) list.reserve(find(name, "--drop"), "--drop");
+  std::vector<std::size_t> features;
+  features.reserve(options.features.size());
+  for (const std::string& name : options.features) features.push_back(find(name, "--features"));
+
+  std::size_t label = options.label.empty() ? width - 1 : find(options.label, "--label");
+  while (options.label.empty() && label > 0 && !list.is_free(label)) --label;
+  list.add_role(label, Role::label, options.label.empty() ? "--label (by default the last column)" : "--label");
+
+  std::vector<bool> is_declared(width);
+  for (const std::string& name : options.categorical) is_declared[find(name, "--categorical")] = true;
+  for (const auto& pair : options.reference) is_declared[find(pair.first, "--reference")] = true;
+  for (std::size_t j = layout.has_index ? 1 : 0; options.features.empty() && j < width; ++j) {
+    if (list.is_free(j) && !layout.is_blank[j]) features.push_back(j);
+  }
+  for (const std::size_t j : features) list.add_input(j, is_declared[j] || layout.is_text[j], is_declared[j]);
+  return list.finish();
+}
+
+/// A file with no header, or one for a model whose file had none, has the model's columns in their order: all of them,
+/// all but the label, or only those that it uses.
+inline void name_by_position(TableLayout& layout, const Encoding& model) {
+  const bool model_had_header = model.columns.empty() ||
+                                model.columns.back() != automatic_name(model.columns.size() - 1) ||
+                                model.columns.front() != automatic_name(0);
+  if (layout.names.empty() || (layout.has_header && model_had_header)) return;
+  std::vector<std::string> names = model.columns;
+  if (names.size() != layout.names.size() && !names.empty() && !names[0].empty()) std::erase(names, model.label);
+  if (names.size() != layout.names.size()) {
+    std::unordered_set<std::string_view> used{model.offset};
+    for (const Input& input : model.inputs) used.insert(input.name);
+    std::erase_if(names, [&](const std::string& name) { return name.empty() || !used.contains(name); });
+  }
+  if (names.size() != layout.names.size()) {
+    fail(layout.file, ": the rows have ", counted(layout.names.size(), "cell"),
+         " and there are no names to match, but the model's file had ", counted(model.columns.size(), "column"));
+  }
+  if (model_had_header)
+    layout.notes.emplace_back("The file has no header, so its columns are taken in the model's order.");
+  layout.names = std::move(names);
+}
+
+/// The columns of a file for a model, found by name.
+inline Slots match_slots(const TableLayout& layout, const Encoding& model, const ReadOptions& options) {
+  if (layout.names.empty()) return {};
+  ColumnFinder find(layout.names, layout.file);
+  SlotList list(layout);
+  std::vector<std::string> absent;
+  const auto column_of = [&](const std::string& name) {
+    const auto column = find.named(name);
+    if (!column) absent.push_back(name);
+    return column;
+  };
+  list.add_given_roles(options, find);
+  if (options.labelled) {
+    if (const auto column = options.label.empty() ? column_of(model.label) : find(options.label, "--label"))
+      list.add_role(*column, Role::label, "--label");
+  }
+  if (options.offset.empty() && !model.offset.empty()) {
+    if (const auto column = column_of(model.offset)) list.add_role(*column, Role::offset, "--offset");
+  }
+  for (const Input& input : model.inputs) {
+    if (const auto column = column_of(input.name))
+      list.add_input(*column, input.is_categorical(), input.is_categorical());
+  }
+  if (!absent.empty())
+    fail(layout.file, ": the model needs ", shown(absent), ", but the columns are ", shown(layout.names, 30));
+  return list.finish();
+}
+
+}  // namespace xlogistic::detail

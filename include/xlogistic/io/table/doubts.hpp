@@ -1,0 +1,124 @@
+#pragma once
+
+// Columns of text that are unlikely to be categories, and levels that may or may not be the same.
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "xlogistic/io/table/survey.hpp"
+
+namespace xlogistic::detail {
+
+/// Each run of digits becomes "9".
+inline std::string shape_of(std::string_view text) {
+  std::string shape;
+  for (const char c : text) {
+    if (!is_digit(c) || !shape.ends_with('9')) shape += is_digit(c) ? '9' : c;
+  }
+  return shape;
+}
+
+inline bool looks_like_date(std::string_view text) {
+  const std::string shape = lower_case(shape_of(text));
+  for (const std::string_view start : {"9-9-9", "9/9/9", "9.9.9", "9:9"}) {
+    if (shape.starts_with(start)) return true;
+  }
+  if (shape.find('9') == std::string::npos || shape.size() > 32) return false;
+  for (const char* month : {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"}) {
+    const std::size_t at = shape.find(month);
+    if (at == 0 || (at == 2 && shape[0] == '9')) return true;
+  }
+  return false;
+}
+
+/// A number, or one dressed up: "1,234", "$5", "12 %", "(40)", "40-". Not a range such as "10-19".
+inline bool looks_like_number(std::string_view text) {
+  std::string shape = shape_of(text);
+  for (const std::string_view symbol : {"$", "€", "£", "¥", "%", "(", ")", " ", "\u00A0", "\u202F", "'", ",", "."}) {
+    for (auto at = shape.find(symbol); at != std::string::npos; at = shape.find(symbol, at))
+      shape.erase(at, symbol.size());
+  }
+  shape = shape_of(shape);
+  return shape == "9" || shape == "-9" || shape == "9-" || parse_number(text);
+}
+
+/// The first of a column's texts that is not a number, if the column is mostly numbers.
+inline const SurveyedText* stray_among_numbers(const SurveyedColumn& column, std::size_t filled) {
+  std::size_t cells = 0;
+  std::size_t levels = 0;
+  for (const SurveyedText& text : column.texts) {
+    if (!looks_like_number(text.text)) continue;
+    cells += text.count;
+    ++levels;
+  }
+  if (column.numbers == 0 && 2 * cells <= filled && (levels <= 12 || 2 * levels <= column.texts.size())) return nullptr;
+  const auto stray =
+      std::ranges::find_if(column.texts, [](const SurveyedText& text) { return !parse_number(text.text); });
+  return stray == column.texts.end() ? nullptr : &*stray;
+}
+
+/// Why a column that has text should not be made into levels unasked.
+inline std::optional<std::string> doubt_about(const SurveyedColumn& column, const Survey& survey) {
+  if (column.texts.empty()) return {};
+  const std::size_t filled = survey.rows - column.missing;
+  const SurveyedText& first = column.texts[0];
+  const std::string example = join(survey.place(column, first), ": ", shown(first.text));
+  const auto dates = std::ranges::count_if(column.texts, looks_like_date, &SurveyedText::text);
+  if (column.numbers == 0 && 2 * dates > std::ssize(column.texts))
+    return example + " is a date or a time. Turn the column into a number, such as days since a start.";
+  if (const SurveyedText* stray = stray_among_numbers(column, filled)) {
+    const bool has_other_mark = is_number_by_either_mark(stray->text);
+    return join(survey.place(column, *stray), ": ", shown(stray->text),
+                " is not a number, though most of the column looks like numbers. ",
+                has_other_mark ? "Give the decimal mark with --decimal."
+                               : "Mend it, or name it with --missing if it means that.");
+  }
+  const std::size_t levels = column.texts.size();
+  if ((levels > 12 && 2 * levels > filled) || (levels > 4 && levels == filled))
+    return join(example, " is one of ", levels, " values in ", filled, " rows, so the column holds ids or free text.");
+  return {};
+}
+
+/// Equal for texts that differ only in letter case, or in whether accents are characters of their own, as macOS writes
+/// them. It also equates some that differ in other ways, so it only finds pairs to look at.
+inline std::string outline_of(std::string_view text, bool& has_loose_accent) {
+  std::string outline;
+  while (!text.empty()) {
+    const char32_t c = take_character(text);
+    const bool is_accent = c >= 0x300 && c < 0x370 && !outline.empty();
+    if (is_accent) outline.pop_back();
+    has_loose_accent = has_loose_accent || is_accent;
+    outline += c < 0x80 ? static_cast<char>(c) : '\x80';
+  }
+  return outline;
+}
+
+/// Throws if two levels may be spellings of one.
+inline void require_distinct_levels(const SurveyedColumn& column, const Survey& survey) {
+  std::unordered_map<std::string, const SurveyedText*> by_case;
+  std::unordered_map<std::string, const SurveyedText*> by_outline[2];
+  for (const SurveyedText& text : column.texts) {
+    const auto [earlier, is_new] = by_case.try_emplace(lower_case(text.text), &text);
+    if (!is_new) {
+      fail(survey.place(column, text), ": ", shown(text.text), " differs from ", shown(earlier->second->text),
+           " (line ", earlier->second->line,
+           ") only in letter case; give --case merge if they are one level, or --case keep if two");
+    }
+    bool is_loose = false;
+    const std::string outline = outline_of(text.text, is_loose);
+    if (outline.find('\x80') == std::string::npos) continue;
+    by_outline[is_loose ? 1 : 0][outline] = &text;
+    if (const auto other = by_outline[is_loose ? 0 : 1].find(outline); other != by_outline[is_loose ? 0 : 1].end()) {
+      fail(survey.place(column, text), ": ", shown(text.text), " and ", shown(other->second->text), " (line ",
+           other->second->line,
+           ") write their accents in different Unicode forms; save the file in one form, or give --case keep if they "
+           "are two levels");
+    }
+  }
+}
+
+}  // namespace xlogistic::detail

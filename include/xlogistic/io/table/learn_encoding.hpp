@@ -1,0 +1,136 @@
+#pragma once
+
+// From a survey of a table to its encoding.
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/io/input/classes.hpp"
+#include "xlogistic/io/table/doubts.hpp"
+
+namespace xlogistic::detail {
+
+/// Names every doubtful column at once, so that one more run settles them all.
+inline void require_clear_inputs(const Survey& survey) {
+  std::string doubts;
+  std::string names;
+  std::size_t count = 0;
+  for (const SurveyedColumn& column : survey.columns) {
+    if (column.slot.role != Role::input) continue;
+    if (column.missing == survey.rows)
+      fail(survey.files[0], ": column ", shown(column.name), " has no values; leave it out with --drop");
+    const auto doubt = column.slot.is_declared ? std::nullopt : doubt_about(column, survey);
+    if (!doubt || ++count > 20) continue;
+    doubts += *doubt + '\n';
+    const bool is_plain = std::ranges::all_of(column.name, [](char c) {
+      return c > '9' ? std::isalpha(c, std::locale::classic()) || c == '_' : is_digit(c);
+    });
+    names += (names.empty() ? "" : ",") + (is_plain ? column.name : std::to_string(column.slot.column + 1));
+  }
+  if (count == 0) return;
+  fail(doubts, count > 20 ? join("There are ", count - 20, " more such columns.\n") : "", "To leave ",
+       count == 1 ? "it" : "them", " out, give --drop ", names, "; to take each value as a level, --categorical ",
+       names, '.');
+}
+
+inline void require_rows(const Survey& survey) {
+  if (survey.rows == 0) fail(survey.files[0], ": there are no rows");
+  if (survey.kept > 0) return;
+  const auto& worst = *std::ranges::max_element(survey.columns, {}, &SurveyedColumn::missing);
+  fail(survey.files[0], ": every row has a missing cell, ", worst.missing, " of them in ", shown(worst.name),
+       "; leave columns out with --drop, or fill cells in with --impute");
+}
+
+/// The levels that occur in the rows that are kept, in order.
+inline std::vector<std::string> settle_levels(SurveyedColumn& column, const Survey& survey,
+                                              const ReadOptions& options) {
+  const bool merges_case = options.letter_case == LetterCase::merge;
+  merge_texts(column.texts, [&](const std::string& text) { return level_key(text, merges_case); });
+  if (options.letter_case == LetterCase::refuse) require_distinct_levels(column, survey);
+  const auto is_truth = [](const SurveyedText& text) { return is_truth_value(lower_case(text.text)); };
+  const bool is_lowered = column.slot.role == Role::input && std::ranges::all_of(column.texts, is_truth);
+  std::vector<std::string> levels;
+  for (SurveyedText& text : column.texts) {
+    if (is_lowered) text.text = lower_case(text.text);
+    if (text.kept > 0) levels.push_back(text.text);
+  }
+  sort_levels(levels, merges_case);
+  return levels;
+}
+
+inline Input learn_input(SurveyedColumn& column, const Survey& survey, const ReadOptions& options) {
+  Input input{column.name};
+  if (!column.texts.empty()) input.levels = settle_levels(column, survey, options);
+  if (!options.impute) return input;
+  if (input.is_categorical()) {
+    const auto commonness = [](const SurveyedText& text) { return std::tie(text.weight, text.kept, text.text); };
+    const std::string& commonest = std::ranges::max_element(column.texts, {}, commonness)->text;
+    input.fill = static_cast<double>(std::ranges::find(input.levels, commonest) - input.levels.begin());
+  } else {
+    input.fill = column.sum / column.weight;
+    if (!is_finite(*input.fill))
+      fail(survey.files[0], ": column ", shown(column.name), " has no mean to impute; leave it out with --drop");
+  }
+  return input;
+}
+
+inline void choose_references(Encoding& encoding, const ReadOptions& options, const std::string& file) {
+  for (const auto& [name, level] : options.reference) {
+    const std::string& column = encoding.columns[ColumnFinder(encoding.columns, file)(name, "--reference")];
+    const auto input = std::ranges::find(encoding.inputs, column, &Input::name);
+    if (input == encoding.inputs.end()) fail(file, ": --reference names ", shown(name), ", which is not a feature");
+    const auto place = find_named(input->levels, level);
+    if (!place)
+      fail(file, ": --reference names the level ", shown(level), ", but ", shown(column), " has ",
+           shown(input->levels));
+    const auto chosen = input->levels.begin() + static_cast<std::ptrdiff_t>(*place);
+    std::rotate(input->levels.begin(), chosen, chosen + 1);
+    if (const auto old = static_cast<double>(*place); input->fill && *input->fill <= old)
+      input->fill = *input->fill == old ? 0 : *input->fill + 1;
+  }
+  const auto first = std::ranges::find_if(encoding.inputs, &Input::is_categorical);
+  if (!options.intercept && first != encoding.inputs.end()) first->has_reference = false;
+}
+
+inline void learn_classes(SurveyedColumn& column, const Survey& survey, const ReadOptions& options,
+                          ReadReport& report) {
+  const std::string place = join(survey.files[0], ", column ", shown(column.name));
+  const std::size_t filled = survey.rows - column.missing;
+  if (const SurveyedText* stray = stray_among_numbers(column, filled);
+      stray && !find_named(options.categorical, column.name)) {
+    fail(survey.place(column, *stray), ": the label ", shown(stray->text),
+         " is not a number, though most are. Mend it, or name it with --missing; if it is a class, name the column "
+         "with --categorical.");
+  }
+  std::vector<std::string> labels = settle_levels(column, survey, options);
+  if (labels.size() > 12 && 2 * labels.size() > filled && !options.positive) {
+    fail(place, ": there are ", labels.size(), " labels in ", filled,
+         " rows, so they are ids or measurements; choose another column with --label");
+  }
+  report.encoding.label = column.name;
+  choose_classes(std::move(labels), options, place, report);
+}
+
+/// Sets the report's encoding and classes. Returns the ids of the clusters, if there are any.
+inline std::vector<std::string> learn_encoding(Survey survey, const ReadOptions& options, ReadReport& report) {
+  if (survey.rows > 0) require_clear_inputs(survey);
+  require_rows(survey);
+  Encoding& encoding = report.encoding;
+  encoding.columns = survey.names;
+  encoding.merges_case = options.letter_case == LetterCase::merge;
+  std::vector<std::string> clusters;
+  for (SurveyedColumn& column : survey.columns) {
+    const Role role = column.slot.role;
+    if (role == Role::input) encoding.inputs.push_back(learn_input(column, survey, options));
+    if (role == Role::label) learn_classes(column, survey, options, report);
+    if (role == Role::offset) encoding.offset = column.name;
+    if (role == Role::cluster) clusters = settle_levels(column, survey, options);
+  }
+  choose_references(encoding, options, survey.files[0]);
+  return clusters;
+}
+
+}  // namespace xlogistic::detail

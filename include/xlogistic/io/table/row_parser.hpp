@@ -1,0 +1,141 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+#include <vector>
+
+#include "xlogistic/io/table/cells.hpp"
+
+namespace xlogistic::detail {
+
+/// Turns chunks of a table into Cells. Threads share one.
+class RowParser {
+ public:
+  /// A row of bare delimiters is no row to a fit, but a prediction owes it a line.
+  RowParser(const TableLayout& layout, const Slots& slots, const MissingCells& missing, bool keeps_empty_rows)
+      : layout_(layout),
+        slots_(slots),
+        missing_(missing),
+        keeps_empty_rows_(keeps_empty_rows),
+        numbers_can_be_missing_(missing.has_numbers()),
+        // Where one character is both, a number with decimals is in quotes.
+        point_(layout.decimal == layout.delimiter ? no_point
+               : layout.decimal == 0              ? '.'
+                                                  : layout.decimal),
+        slot_of_(layout.names.size(), unread),
+        run_(layout.names.size() + 1) {
+    for (std::size_t slot = 0; slot < slots.all.size(); ++slot) slot_of_[slots.all[slot].column] = slot;
+    for (std::size_t column = slot_of_.size(); column-- > 0 && !numbers_can_be_missing_;) {
+      const std::size_t slot = slot_of_[column];
+      if (slot >= slots.inputs || slots.all[slot].is_text || column + 1 == slot_of_.size()) continue;
+      run_[column] = 1 + (slot_of_[column + 1] == slot + 1 ? run_[column + 1] : 0);
+    }
+  }
+
+  void parse(const Chunk& chunk, Cells& cells) const {
+    cells.clear(slots_);
+    const std::size_t others = slots_.all.size() - slots_.inputs;
+    for (Cursor cursor(chunk.text(), layout_.delimiter, chunk.first_line); cursor.start_record();) {
+      // The other slots are read into the room after the row, and moved from there.
+      cells.inputs.resize((cells.rows + 1) * cells.width, others + 4);
+      double* const row = cells.inputs.data() + cells.rows * cells.width;
+      if (!parse_row(cursor, row, cells) && !keeps_empty_rows_) continue;
+      cells.others.append({row + cells.width, others});
+      ++cells.rows;
+    }
+    cells.inputs.resize(cells.rows * cells.width);
+  }
+
+ private:
+  static constexpr std::size_t unread = SIZE_MAX;
+  /// A byte that UTF-8 never has.
+  static constexpr char no_point = '\xFF';
+
+  /// False if every cell is empty.
+  bool parse_row(Cursor& cursor, double* row, Cells& cells) const {
+    const std::size_t first_line = cursor.line();
+    const std::size_t width = slot_of_.size();
+    bool is_filled = false;
+    std::size_t column = 0;
+    for (; cursor.has_cell(); ++column) {
+      if (column < width && run_[column] > 0) {
+        const std::size_t count = read_numbers(cursor, row + slot_of_[column], run_[column]);
+        column += count;
+        is_filled = is_filled || count > 0;
+      }
+      const std::size_t line = cursor.line();
+      const std::string_view cell = cursor.cell();
+      if (cursor.fault()) fail(layout_.place(line, column), ": ", shown(cell), ": ", cursor.fault());
+      is_filled = is_filled || !cell.empty();
+      if (column < width && slot_of_[column] != unread) {
+        row[slot_of_[column]] = value_of(cell, line, slot_of_[column], cells);
+      } else if (!cell.empty() && (column >= width || layout_.is_blank[column])) {
+        fail(layout_.place(line, column), ": ", shown(cell), " is outside the table's ", counted(width, "column"),
+             column < width ? " or in one with no name" : "; a cell that holds the delimiter needs quotes");
+      }
+    }
+    if (column < width && is_filled)
+      fail(layout_.file, ", line ", first_line, ": the row has ", counted(column, "cell"), ", but the table has ",
+           width, " columns");
+    for (; column < width; ++column) {
+      if (slot_of_[column] != unread) row[slot_of_[column]] = value_of({}, first_line, slot_of_[column], cells);
+    }
+    return is_filled;
+  }
+
+  /// The hot loop: up to `most` plain numbers, each followed by the delimiter. Returns how many there were.
+  std::size_t read_numbers(Cursor& cursor, double* out, std::size_t most) const {
+    const char delimiter = layout_.delimiter;
+    const char zeros[] = {'0', delimiter, '0', delimiter, '0', delimiter, '0', delimiter};
+    const char* at = cursor.at();
+    std::size_t count = 0;
+    while (count < most) {
+      if (count + 4 <= most && std::memcmp(at, zeros, sizeof zeros) == 0 && at[sizeof zeros] > ' ') {
+        std::fill_n(out + count, 4, 0.0);
+        count += 4;
+        at += sizeof zeros;
+        continue;
+      }
+      const char* const next = scan_number_in_line(at + (*at == ' ' ? 1 : 0), cursor.end(), point_, out[count]);
+      if (next == nullptr || *next != delimiter || (delimiter == ' ' && next[1] <= ' ')) break;
+      ++count;
+      at = next + 1;
+    }
+    cursor.move_to(at);
+    return count;
+  }
+
+  double value_of(std::string_view cell, std::size_t line, std::size_t slot, Cells& cells) const {
+    const Slot& use = slots_.all[slot];
+    if (!use.is_text && !(numbers_can_be_missing_ && missing_.contains(cell, layout_.decimal))) {
+      if (const std::optional<double> number = parse_number(cell, layout_.decimal)) {
+        if (use.role == Role::weight && *number < 0)
+          fail(layout_.place(line, use.column), ": the weight ", shown(cell), " is negative");
+        return *number;
+      }
+    }
+    Dictionary& dictionary = cells.texts[slot];
+    const std::size_t known = dictionary.size();
+    const std::uint32_t number = dictionary.add(cell, line);
+    if (number == known) {
+      if (!is_utf8(cell)) fail(layout_.place(line, use.column), ": ", shown(cell), " is not UTF-8; give --encoding");
+      dictionary[number].is_missing = missing_.contains(cell, layout_.decimal);
+    }
+    return Cell::of_text(number);
+  }
+
+  const TableLayout& layout_;
+  const Slots& slots_;
+  const MissingCells& missing_;
+  bool keeps_empty_rows_;
+  bool numbers_can_be_missing_;
+  char point_;
+  std::vector<std::size_t> slot_of_;
+  /// For each column: how many numeric inputs start there that are neighbours in the row too.
+  std::vector<std::size_t> run_;
+};
+
+}  // namespace xlogistic::detail
