@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 #include <optional>
 #include <set>
@@ -30,13 +31,19 @@ bool has_every_class(const xl::Dataset& data) {
   return present.size() == data.classes.size();
 }
 
+/// The matrix has only the classes that occur.
+double count_of(const xl::ConfusionMatrix& confusion, std::int64_t truth, std::int64_t predicted) {
+  const auto occurs = [&](std::int64_t label) { return std::ranges::binary_search(confusion.classes(), label); };
+  return occurs(truth) && occurs(predicted) ? confusion.count(truth, predicted) : 0;
+}
+
 void print_as_json(const xl::Dataset& data, const std::vector<Measure>& measures,
                    const xl::ConfusionMatrix& confusion) {
   Json json = json_of(data);
   for (const Measure& measure : measures) json[measure.key] = or_null(measure.value);
   for (const std::int64_t truth : data.classes) {
     Json& row = json["confusion"].emplace_back();
-    for (const std::int64_t predicted : data.classes) row.push_back(confusion.count(truth, predicted));
+    for (const std::int64_t predicted : data.classes) row.push_back(count_of(confusion, truth, predicted));
   }
   std::cout << json.dump() << '\n';
 }
@@ -47,7 +54,7 @@ void print_confusion(const xl::Dataset& data, const xl::ConfusionMatrix& confusi
   for (const std::int64_t truth : data.classes) {
     rows[0].push_back(data.encoding.class_name(truth));
     xl::TextRow& row = rows.emplace_back(1, data.encoding.class_name(truth));
-    for (const std::int64_t predicted : data.classes) row.push_back(figure(confusion.count(truth, predicted), 12));
+    for (const std::int64_t predicted : data.classes) row.push_back(figure(count_of(confusion, truth, predicted), 12));
   }
   std::cout << '\n' << xl::text_table(rows);
 }

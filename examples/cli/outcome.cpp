@@ -59,7 +59,7 @@ std::string describe_references(const xl::Encoding& encoding) {
   std::string text;
   std::size_t count = 0;
   for (const xl::Input& input : encoding.inputs) {
-    if (input.is_categorical() && input.has_reference && ++count <= most)
+    if (input.levels.size() > 1 && input.has_reference && ++count <= most)
       text += (text.empty() ? "Reference levels: " : ", ") + input.name + '=' + input.levels[0];
   }
   if (count > most) text += " and " + std::to_string(count - most) + " more";

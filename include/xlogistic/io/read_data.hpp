@@ -24,13 +24,13 @@ inline const char* format_name(Format format) {
 inline std::optional<Format> find_format(Source& source, const ReadOptions& options, const Request& request) {
   if (options.format == Format::array || (!options.format && (is_npy(source) || is_idx(source)))) return Format::array;
   const std::string sample = read_sample(source);
+  if (sample.find_first_not_of(" \t\r\n") == std::string::npos) return {};
   if (options.format) return options.format;
   if (request.encoding && request.encoding->format != Format::array && !looks_like_libsvm(sample)) {
     // A LIBSVM row may be only a label.
     const bool is_bare = sample.find_first_of(",;|") == std::string::npos;
     if (request.encoding->format == Format::table || is_bare) return request.encoding->format;
   }
-  if (sample.find_first_not_of(" \t\r\n") == std::string::npos) return {};
   return looks_like_libsvm(sample) ? Format::libsvm : Format::table;
 }
 

@@ -59,6 +59,16 @@ constexpr bool is_utf8(std::string_view text) {
   return true;
 }
 
+constexpr bool is_loose_accent(char32_t c) { return c >= 0x300 && c < 0x370; }
+
+/// macOS, among others, writes é as an e and then an accent.
+constexpr bool has_loose_accent(std::string_view text) {
+  while (!text.empty()) {
+    if (is_loose_accent(take_character(text))) return true;
+  }
+  return false;
+}
+
 /// Knows the Latin, Greek and Cyrillic alphabets.
 constexpr char32_t lower_case(char32_t c) {
   const auto within = [c](char32_t first, char32_t last) { return c >= first && c <= last; };

@@ -83,15 +83,13 @@ inline std::optional<std::string> doubt_about(const SurveyedColumn& column, cons
   return {};
 }
 
-/// Equal for texts that differ only in letter case, or in whether accents are characters of their own, as macOS writes
-/// them. It also equates some that differ in other ways, so it only finds pairs to look at.
-inline std::string outline_of(std::string_view text, bool& has_loose_accent) {
+/// Every letter outside ASCII becomes one mark, however its accents are written. This finds pairs to look at, not
+/// equals.
+inline std::string outline_of(std::string_view text) {
   std::string outline;
   while (!text.empty()) {
     const char32_t c = take_character(text);
-    const bool is_accent = c >= 0x300 && c < 0x370 && !outline.empty();
-    if (is_accent) outline.pop_back();
-    has_loose_accent = has_loose_accent || is_accent;
+    if (is_loose_accent(c) && !outline.empty()) outline.pop_back();
     outline += c < 0x80 ? static_cast<char>(c) : '\x80';
   }
   return outline;
@@ -108,8 +106,8 @@ inline void require_distinct_levels(const SurveyedColumn& column, const Survey& 
            " (line ", earlier->second->line,
            ") only in letter case; give --case merge if they are one level, or --case keep if two");
     }
-    bool is_loose = false;
-    const std::string outline = outline_of(text.text, is_loose);
+    const bool is_loose = has_loose_accent(text.text);
+    const std::string outline = outline_of(text.text);
     if (outline.find('\x80') == std::string::npos) continue;
     by_outline[is_loose ? 1 : 0][outline] = &text;
     if (const auto other = by_outline[is_loose ? 0 : 1].find(outline); other != by_outline[is_loose ? 0 : 1].end()) {

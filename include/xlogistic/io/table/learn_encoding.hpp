@@ -130,6 +130,11 @@ inline std::vector<std::string> learn_encoding(Survey survey, const ReadOptions&
     if (role == Role::cluster) clusters = settle_levels(column, survey, options);
   }
   choose_references(encoding, options, survey.files[0]);
+  std::vector<std::string> constant;
+  for (const Input& input : encoding.inputs) {
+    if (input.width() == 0) constant.push_back(input.name);
+  }
+  if (!constant.empty()) report.notes.push_back("Only one level, and so no term: " + shown(constant) + '.');
   return clusters;
 }
 

@@ -60,6 +60,8 @@ inline void write_notes(const std::vector<Omissions>& all, std::vector<std::stri
     notes.push_back(join("In ", counted(column.unseen, "row"), ", ", shown(column.column),
                          " has a level that the model has not met: ", shown(levels),
                          levels.size() < column.unseen_levels.size() ? " and more." : "."));
+    if (std::ranges::any_of(levels, has_loose_accent))
+      notes.back() += " If it looks familiar: this file writes accents as characters of their own (Unicode's NFD).";
   }
 }
 
