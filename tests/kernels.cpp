@@ -10,7 +10,8 @@ namespace detail = xl::detail;
 
 double ulps(double got, long double exact) {
   const auto rounded = static_cast<double>(exact);
-  return static_cast<double>(std::abs(got - exact) / (std::nextafter(rounded, 1e308) - rounded));
+  return static_cast<double>(std::abs(got - exact) /
+                             (static_cast<long double>(std::nextafter(rounded, 1e308)) - rounded));
 }
 
 template <std::size_t W>
@@ -42,7 +43,8 @@ TEST_CASE("vector exp is within 2 units in the last place") {
     CHECK(worst <= 2);
   }
   for (const auto& results : at_each_width({0, -0.0, -709, -750, -1e4, -1e18, -1e300, -1.7e308}, false)) {
-    CHECK(results == std::vector<double>{1, 1, 0, 0, 0, 0, 0, 0});
+    // Not against a list: with AVX-512 switched on, g++ 12.2 compiles {1, 1, 0, 0, 0, 0, 0, 0} to eight ones.
+    for (std::size_t i = 0; i < results.size(); ++i) CHECK(results[i] == (i < 2 ? 1 : 0));
   }
 }
 

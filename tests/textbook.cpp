@@ -1,7 +1,7 @@
 #include <cmath>
 #include <cstdint>
 #include <vector>
-#include <xlogistic/io/idx.hpp>
+#include <xlogistic/io/read_array.hpp>
 
 #include "support/files.hpp"
 #include "support/oracle.hpp"

@@ -16,3 +16,12 @@
 #define XLOGISTIC_UNROLL
 #endif
 #define XLOGISTIC_KERNEL XLOGISTIC_INLINED inline
+
+// Arithmetic between these keeps its order under -ffast-math, where clang would otherwise regroup it across calls.
+#if defined(__clang__) && (defined(__x86_64__) || (defined(__aarch64__) && __clang_major__ >= 16))
+#define XLOGISTIC_BEGIN_EXACT _Pragma("float_control(precise, on, push)")
+#define XLOGISTIC_END_EXACT _Pragma("float_control(pop)")
+#else
+#define XLOGISTIC_BEGIN_EXACT
+#define XLOGISTIC_END_EXACT
+#endif

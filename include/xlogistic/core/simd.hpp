@@ -29,6 +29,8 @@ struct NativeVector<T, 1> {
   using unaligned = T;
 };
 
+XLOGISTIC_BEGIN_EXACT
+
 /// W values side by side. The struct keeps bare vectors out of signatures, where their ABI depends on the target.
 template <std::size_t W, Number T = double>
 struct Pack {
@@ -80,6 +82,21 @@ struct Pack {
 #if defined(XLOGISTIC_X86_DISPATCH) && !defined(__clang__)
     asm("" : "+v"(lanes));
 #endif
+  }
+
+  /// The same value, which g++ cannot regroup with later arithmetic under -ffast-math.
+  [[nodiscard]] XLOGISTIC_KERNEL Pack settled() const {
+    Pack copy = *this;
+#if defined(__GNUC__) && !defined(__clang__) && defined(__ASSOCIATIVE_MATH__)
+#if defined(__x86_64__)
+    asm("" : "+v"(copy.lanes));
+#elif defined(__aarch64__)
+    asm("" : "+w"(copy.lanes));
+#else
+    asm("" : "+m"(copy.lanes));
+#endif
+#endif
+    return copy;
   }
 
   /// The same bits as another type of the same size.
@@ -153,10 +170,15 @@ struct Pack {
   }
 };
 
+XLOGISTIC_END_EXACT
+
 template <std::size_t W>
 XLOGISTIC_KERNEL Pack<W> magnitude(const Pack<W>& x) {
   return Pack<W, std::uint64_t>{x.template as<std::uint64_t>().lanes & 0x7FFF'FFFF'FFFF'FFFFU}.template as<double>();
 }
+
+/// (weight·x)·x, in that order even under -ffast-math: x² alone may overflow where the weight is tiny or 0.
+XLOGISTIC_KERNEL double times_square(double weight, double x) { return ((Pack<1>{weight} * x).settled() * x)[0]; }
 
 template <std::size_t W>
 XLOGISTIC_KERNEL double lane_sum(const Pack<W>& x) {

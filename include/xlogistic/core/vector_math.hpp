@@ -34,10 +34,11 @@ XLOGISTIC_KERNEL Pack<W> exp_of_negative(const Pack<W>& x) {
   // Adding this rounds to a whole number k and leaves k + 1023 in the low bits.
   constexpr double rounder = 0x1.8p52 + 1023;
   const P shifted = multiply_add(x, P::all(0x1.71547652b82fep0), P::all(rounder));
-  const P k = magnitude(shifted) - rounder;  // through the bits, so that -ffast-math cannot cancel the rounding
-  const P r = multiply_add(k, P::all(-ln2_low), multiply_add(k, P::all(-ln2_high), x));
+  const P k =
+      (magnitude(shifted) - rounder).settled();  // through the bits, so that -ffast-math cannot cancel the rounding
+  const P r = multiply_add(k, P::all(-ln2_low), multiply_add(k, P::all(-ln2_high), x).settled()).settled();
   const P power = Pack<W, std::uint64_t>{shifted.template as<std::uint64_t>().lanes << 52U}.template as<double>();
-  const P result = (multiply_add(r * r, polynomial(r, taylor), r) + 1) * power;
+  const P result = (multiply_add(r * r, polynomial(r, taylor), r).settled() + 1) * power;
   return if_less(x, P::all(-708), P::all(0), result);
 }
 

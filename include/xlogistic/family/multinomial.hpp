@@ -72,7 +72,7 @@ class Multinomial final : public Family {
         const P term = P::load(scores[k] + i);
         (scale * if_equal(label, index, -(magnitude(term - 1) + rest), term)).store(scores[k] + i);
       }
-      if (want == WantLoss::yes) loss = multiply_add(weight, highest - own + log_of_one_plus(rest), loss);
+      if (want == WantLoss::yes) loss = multiply_add(weight, (highest - own).settled() + log_of_one_plus(rest), loss);
     }
     return lane_sum(loss);
   }
@@ -85,7 +85,8 @@ class Multinomial final : public Family {
       const auto [highest, rest] = exponentiate<W>(scores, classes, i, out);
       if (logarithm == Logarithm::yes) {
         const P total = log_of_one_plus(rest);
-        for (std::size_t k = 0; k < classes; ++k) (P::load(scores[k] + i) - highest - total).store(out[k] + i);
+        for (std::size_t k = 0; k < classes; ++k)
+          ((P::load(scores[k] + i) - highest).settled() - total).store(out[k] + i);
       } else {
         const P scale = P::all(1) / (rest + 1);
         for (std::size_t k = 0; k < classes; ++k) (P::load(out[k] + i) * scale).store(out[k] + i);

@@ -65,7 +65,7 @@ class AdaptiveSteps {
     const double time = rate_ * seen_;
     const std::size_t place = task_.penalty_place(j);
     return {inverse_size, time * task_.penalty.lasso(place) * inverse_size,
-            1 / (column[root] + time * task_.penalty.ridge(place) * inverse_size * inverse_size)};
+            1 / (column[root] + times_square(time * task_.penalty.ridge(place), inverse_size))};
   }
 
   /// The origin as a coefficient of u.
