@@ -1,6 +1,7 @@
 #pragma once
 
 // A model as a header for C99 and C++ that needs only <math.h>. docs/model-files.md shows its use.
+// Writing it needs fast_float.
 
 #include <algorithm>
 #include <cstddef>
@@ -184,7 +185,7 @@ class CHeader {
     return "row->" + name;
   }
 
-  std::string number_statement(const xlogistic::Input& input, std::size_t feature) {
+  std::string number_statement(const Input& input, std::size_t feature) {
     const std::string cell = declare_field(input.name, "double ");
     const std::string fill = input.fill ? exact_text(*input.fill) : "NAN";
     return code(join("  @_add(", feature, ", @_filled(", cell, ", ", fill, "), scores);\n"));
@@ -197,7 +198,7 @@ class CHeader {
                 " ? fill : cell; }\n");
   }
 
-  std::string category_statement(const xlogistic::Input& input, std::size_t first_feature) {
+  std::string category_statement(const Input& input, std::size_t first_feature) {
     const std::string table = code(join("@_levels_", field_names_.size()));
     const auto spellings = level_spellings(input, encoding_);
     tables_ += code(join("\nstatic const @_level ", table, "[] = {\n"));
@@ -214,7 +215,7 @@ class CHeader {
   std::string row_functions() {
     std::string body;
     std::size_t feature = 0;
-    for (const xlogistic::Input& input : encoding_.inputs) {
+    for (const Input& input : encoding_.inputs) {
       body += input.is_categorical() ? category_statement(input, feature) : number_statement(input, feature);
       feature += input.width();
     }

@@ -3,14 +3,13 @@
 // The cells that an exported model knows. It cannot run the readers, so it carries lists.
 
 #include <cstddef>
-#include <locale>
 #include <map>
 #include <set>
-#include <sstream>
 #include <string>
 #include <vector>
 
 #include "xlogistic/io/encoding.hpp"
+#include "xlogistic/io/input/levels.hpp"
 
 namespace xlogistic::detail {
 
@@ -26,12 +25,12 @@ inline std::string with_capitals(std::string text, std::size_t capitals) {
 /// The usual ways to write `text`.
 inline std::set<std::string> usual_spellings(const std::string& text, bool ignores_case) {
   const std::string lower = with_capitals(text, 0);
-  if (!ignores_case && lower != "yes" && lower != "no" && lower != "true" && lower != "false") return {text};
+  if (!ignores_case && !is_truth_value(lower)) return {text};
   return {text, lower, with_capitals(text, 1), with_capitals(text, text.size()), lower == "nan" ? "NaN" : text};
 }
 
 /// Each text that has a prediction, in the order of its bytes, with the place of the level that it stands for.
-inline std::map<std::string, std::size_t> level_spellings(const xlogistic::Input& input, const Encoding& encoding) {
+inline std::map<std::string, std::size_t> level_spellings(const Input& input, const Encoding& encoding) {
   std::map<std::string, std::size_t> places;
   for (std::size_t place = 0; place < input.levels.size(); ++place) {
     for (const std::string& text : usual_spellings(input.levels[place], encoding.merges_case))
@@ -54,9 +53,7 @@ inline std::map<std::string, std::size_t> level_spellings(const xlogistic::Input
 inline std::vector<double> missing_numbers(const Encoding& encoding) {
   std::vector<double> numbers;
   for (const std::string& missing : encoding.missing) {
-    std::istringstream text(missing);
-    text.imbue(std::locale::classic());
-    if (double number = 0; text >> number && text.eof() && is_finite(number)) numbers.push_back(number);
+    if (const auto number = parse_number(missing); number && is_finite(*number)) numbers.push_back(*number);
   }
   return numbers;
 }

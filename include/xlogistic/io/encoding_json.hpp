@@ -25,7 +25,7 @@ inline std::string json_strings(const std::vector<std::string>& texts, std::stri
   return '[' + list + ']';
 }
 
-inline std::string input_to_json(const xlogistic::Input& input, const std::string& member) {
+inline std::string input_to_json(const Input& input, const std::string& member) {
   std::string json = "{\"name\": " + json_string(input.name, member + ".name");
   if (input.is_categorical()) json += ", \"levels\": " + json_strings(input.levels, member + ".levels");
   if (input.is_categorical() || !input.has_reference) json += ", \"has_reference\": " + json_flag(input.has_reference);
@@ -57,9 +57,9 @@ inline std::string encoding_to_json(const Encoding& encoding) {
   return json + "\n  }";
 }
 
-inline xlogistic::Input input_from_json(const JsonMember& json) {
+inline Input input_from_json(const JsonMember& json) {
   json.allow_only({"name", "levels", "has_reference", "fill"});
-  xlogistic::Input input{.name = json.member("name").text()};
+  Input input{.name = json.member("name").text()};
   if (json.has("levels")) input.levels = json.member("levels").texts();
   if (json.has("has_reference")) input.has_reference = json.member("has_reference").flag();
   if (!json.has("fill")) return input;

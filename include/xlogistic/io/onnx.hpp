@@ -1,6 +1,7 @@
 #pragma once
 
-// A model as an ONNX file, in double precision. docs/model-files.md has its inputs and outputs. Needs nlohmann-json.
+// A model as an ONNX file, in double precision. docs/model-files.md has its inputs and outputs.
+// Needs nlohmann-json and fast_float.
 
 #include <cstddef>
 #include <cstdint>
@@ -59,7 +60,7 @@ class OnnxExport {
 
   /// Before any other value is named, so that columns keep their own names.
   void declare_columns() {
-    for (const xlogistic::Input& input : encoding_.inputs) {
+    for (const Input& input : encoding_.inputs) {
       columns_.push_back(graph_.reserve(checked(input.name)));
       graph_.input(columns_.back(), input.is_categorical() ? OnnxType::text : OnnxType::real);
       if (input.name == encoding_.offset && !input.is_categorical()) offset_ = columns_.back();
@@ -92,7 +93,7 @@ class OnnxExport {
     std::vector<double> table;
     std::size_t feature = 0;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      const xlogistic::Input& input = encoding_.inputs[i];
+      const Input& input = encoding_.inputs[i];
       if (input.is_categorical()) {
         terms.push_back(category_term(input, columns_[i], feature));
       } else {
@@ -125,7 +126,7 @@ class OnnxExport {
   }
 
   /// Looks up a row of weights for each cell. The last row, of NaN, is for text that is no level.
-  Name category_term(const xlogistic::Input& input, const Name& column, std::size_t first_feature) {
+  Name category_term(const Input& input, const Name& column, std::size_t first_feature) {
     std::vector<std::string> texts;
     std::vector<std::int64_t> places;
     for (const auto& [text, place] : level_spellings(input, encoding_)) {

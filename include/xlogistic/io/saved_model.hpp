@@ -31,7 +31,7 @@ inline void require_distinct_texts(const std::string& member, std::vector<std::s
   if (repeated != texts.end()) fail(member, " has ", excerpt_of(*repeated), " twice");
 }
 
-inline void require_valid_input(const xlogistic::Input& input, std::size_t place) {
+inline void require_valid_input(const Input& input, std::size_t place) {
   const auto member = [&](const char* name) { return join("encoding.inputs[", place, "].", name); };
   if (input.levels.size() > limits::levels) fail(member("levels"), " has more than ", limits::levels, " levels");
   if (input.is_categorical()) require_distinct_texts(member("levels"), {input.levels.begin(), input.levels.end()});
@@ -52,7 +52,7 @@ inline void require_valid_inputs(const Encoding& encoding, std::size_t features)
     fail("encoding has more than ", limits::table_columns, " columns");
   std::vector<std::string_view> names;
   std::size_t width = 0;
-  for (const xlogistic::Input& input : encoding.inputs) {
+  for (const Input& input : encoding.inputs) {
     require_valid_input(input, names.size());
     names.emplace_back(input.name);
     width += input.width();
