@@ -1,7 +1,7 @@
 # Our side of the race. benchmarks/run builds each of these when it first needs it.
-foreach(entrant fit path job score_row summary)
+foreach(entrant fit path job score_row summary read mapped)
   add_executable(bench_${entrant} entrants/${entrant}.cpp)
-  target_link_libraries(bench_${entrant} PRIVATE xlogistic::xlogistic)
+  target_link_libraries(bench_${entrant} PRIVATE xlogistic::io)
 endforeach()
 
 find_package(MPI QUIET COMPONENTS CXX)

@@ -11,7 +11,7 @@ echo "Installing the peers in $peers"
 
 # scikit-learn-intelex needs the older scikit-learn.
 micromamba create --yes --quiet --prefix "$peers" --channel conda-forge python=3.11 pip 'scikit-learn<1.8' \
-  scikit-learn-intelex glum mlpack cython 'r-glmnet>=5' r-domc rpy2 numba pandas matplotlib-base statsmodels
+  scikit-learn-intelex glum mlpack cython 'r-glmnet>=5' r-domc rpy2 numba pandas matplotlib-base statsmodels polars
 
 pip_install() { "$peers/bin/python" -m pip install --quiet --root-user-action=ignore "$@"; }
 pip_install 'liblinear-official>=2.50'

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from race import report
+from race import files, report
+from race.conditions import conditions
 from race.costs import COSTS
 from race.fits import FitResult, Mode, race_fit
 from race.inference import standard_errors
@@ -15,15 +16,18 @@ from race.measurement import Measurement
 from race.process import EntrantError
 from race.ranks import ranks_against_threads
 from race.settings import OUTPUT, ROOT
+from race.subcommands import subcommands
 from race.workloads import GROUPS, MAIN
 
 WORKLOADS = {workload.name: workload for group in GROUPS.values() for workload in group}
 JOBS_BY_NAME = {job.name: job for job in JOBS}
-OTHERS = {"standard-errors": standard_errors, "ranks": ranks_against_threads} | COSTS
+FILES = {"csv": files.csv, "libsvm": files.libsvm, "mapped": files.mapped, "subcommands": subcommands}
+OTHERS = {"standard-errors": standard_errors, "ranks": ranks_against_threads, "conditions": conditions} | FILES | COSTS
 NAMES = [*WORKLOADS, *JOBS_BY_NAME, *OTHERS]
 NAMED_GROUPS = {
     **{name: [workload.name for workload in group] for name, group in GROUPS.items()},
     **{kind: [job.name for job in JOBS if job.kind == kind] for kind in BASELINES},
+    "files": list(FILES),
     "costs": list(COSTS),
     "main": [workload.name for workload in MAIN],
     "fits": list(WORKLOADS),

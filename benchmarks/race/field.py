@@ -115,6 +115,12 @@ class Field:
         for peer in [peer for peer in self._peers if everyone or self._in_contention(peer)]:
             self._advance(peer, timing=True)
 
+    def time_fastest(self, **variables: str) -> tuple[str, float]:
+        """The name and a fresh time of the peer that the search found fastest, with these in its environment."""
+        peer = min(self._peers, key=self._quiet_seconds)
+        with started_peer(peer.adapter, peer.variant, self._folder, peer.apart, **variables) as process:
+            return peer.name, self._try(process, self._passing_step(peer) or 0, TIMING_SECONDS, LONGEST_WAIT).seconds
+
     def _standing(self, peer: Peer) -> Standing:
         trials = self.ledger.trials(peer.name)
         step = self._passing_step(peer)

@@ -88,3 +88,36 @@ def narrow(rows: int, columns: int) -> Table:
     random = default_rng(9)
     matrix = _chain(random, rows, columns, 0.5)
     return matrix, _events(random, matrix, spread=2)
+
+
+def _classes(random: Generator, matrix: Matrix, classes: int) -> Array:
+    """Unequal classes, from a softmax in which a third of the columns count."""
+    columns = matrix.shape[1]
+    used = np.arange(columns)[:, None] % 3 == 0
+    scores = matrix @ (random.standard_normal((columns, classes)) * used)
+    scores = 1.5 * (scores - scores.mean(axis=0)) / scores.std(axis=0) - np.log1p(np.arange(classes))
+    return np.asarray((scores + random.gumbel(size=scores.shape)).argmax(axis=1))
+
+
+def records(rows: int, columns: int, classes: int = 2) -> Table:
+    """As a firm keeps them: amounts, counts, flags and scores with long tails, all driven by five hidden factors."""
+    random = default_rng([10, rows, columns, classes])
+    hidden = random.standard_normal((rows, 5)) @ random.normal(0, 0.35, (5, columns))
+    hidden += 0.6 * random.standard_t(8, hidden.shape)
+    matrix = hidden.copy()
+    matrix[:, 0::4] = np.exp(3 + 0.7 * hidden[:, 0::4])
+    matrix[:, 1::4] = random.poisson(np.exp(0.5 * hidden[:, 1::4]))
+    matrix[:, 2::4] = hidden[:, 2::4] > 0.8
+    return matrix, _classes(random, hidden, classes)
+
+
+def documents(rows: int, columns: int, length: int, classes: int = 2) -> Table:
+    """Words of Zipf frequencies, half of them ranked by the document's topic; log counts, in rows of unit length."""
+    random = default_rng([11, rows, columns, length, classes])
+    owners = np.repeat(np.arange(rows), 1 + random.geometric(1 / length, rows))
+    words = (columns ** random.random(owners.size)).astype(int)
+    topics = random.integers(columns, size=30)[random.integers(30, size=rows)]
+    words = (words + topics[owners] * (random.random(words.size) < 0.5)) % columns
+    counts = sparse.csr_matrix((np.ones(words.size), (owners, words)), (rows, columns)).log1p()
+    matrix = sparse.csr_matrix(sparse.diags(1 / np.sqrt(counts.power(2).sum(axis=1).A1)) @ counts).sorted_indices()
+    return matrix, _classes(random, matrix, classes)

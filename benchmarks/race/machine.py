@@ -11,6 +11,7 @@ from race.settings import APART, BUILD
 
 PACKAGES = (
     "scikit-learn scikit-learn-intelex liblinear-official liblinear-multicore glum mlpack cyanure snapml skglm adelie"
+    " statsmodels polars"
 )
 
 

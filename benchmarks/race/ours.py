@@ -11,18 +11,18 @@ from race.settings import BUILD
 
 
 @cache
-def _built(entrant: str) -> bool:
-    command: list[str | Path] = ["cmake", "--build", BUILD, "--target", f"bench_{entrant}"]
+def built(target: str) -> bool:
+    command: list[str | Path] = ["cmake", "--build", BUILD, "--target", target]
     return subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode == 0
 
 
 def executable(entrant: str) -> Path:
-    if not _built(entrant):
+    if not built(f"bench_{entrant}"):
         raise EntrantError(f"bench_{entrant} does not compile")
     return BUILD / "benchmarks" / f"bench_{entrant}"
 
 
-def run_ours(entrant: str, folder: Path, repeat_seconds: float) -> tuple[dict[str, Any], Array]:
+def run_ours(entrant: str, folder: Path, repeat_seconds: float, **variables: str) -> tuple[dict[str, Any], Array]:
     """Its reply and its answer."""
-    with started([executable(entrant), folder, str(repeat_seconds)]) as process:
+    with started([executable(entrant), folder, str(repeat_seconds)], **variables) as process:
         return process.ask(), process.answer()

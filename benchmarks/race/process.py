@@ -78,10 +78,10 @@ def started(command: Sequence[str | Path], **variables: str) -> Iterator[Process
 
 
 @contextmanager
-def started_peer(adapter: str, variant: str, folder: Path, apart: str = "") -> Iterator[Process]:
+def started_peer(adapter: str, variant: str, folder: Path, apart: str = "", **variables: str) -> Iterator[Process]:
     """A worker that has loaded the problem and converted it to the peer's format."""
     search_path = [ROOT / "benchmarks", *([APART / apart] if apart else [])]
     command: list[str | Path] = [sys.executable, "-m", "race.worker", adapter, variant, folder]
-    with started(command, PYTHONPATH=os.pathsep.join(map(str, search_path))) as process:
+    with started(command, PYTHONPATH=os.pathsep.join(map(str, search_path)), **variables) as process:
         process.ask()
         yield process

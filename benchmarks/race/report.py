@@ -95,7 +95,7 @@ def write_report(
         "A ratio is the peer's time over ours. The target is against the peers named for the row; against any peer "
         f"it is {times(FLOOR)}. The rules, the workloads and the credits for the data are in `benchmarks/README.md`.",
         *_fit_section("Fits", main, f"The target for the mean is {times(MEAN_TARGET)}."),
-        *_fit_section("Other shapes and cross-validation", [result for result in results if result not in main]),
+        *_fit_section("Other shapes, sizes and cross-validation", [result for result in results if result not in main]),
     ]
     if results:
         draw_chart(main or results, file.parent / CHART)

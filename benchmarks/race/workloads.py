@@ -8,6 +8,7 @@ import numpy as np
 
 from race import datasets, generators
 from race.datasets import FASHION_MNIST, MNIST, first_against_rest, images, libsvm
+from race.generators import documents, records
 from race.problem import Problem, Table, save
 from race.settings import OUTPUT
 
@@ -106,6 +107,25 @@ GROUPS = {
     "cv": [
         Workload("golub-cv", lambda: ten_fold(lasso_path(datasets.golub(), standardize=True)), (GLMNET,), 4),
         Workload("imdb-cv", lambda: ten_fold(lasso_path(libsvm("imdb.svm.gz"))), (GLMNET,), 4),
+    ],
+    # A usual table and a usual corpus; each also tiny, and with ten times the rows, columns, classes or density.
+    "width": [
+        Workload("records-tiny", lambda: ridge(records(100, 4)), (CHOLESKY, PRIMAL)),
+        Workload("records", lambda: ridge(records(20_000, 40)), (CHOLESKY, GLUM)),
+        Workload("records-rows", lambda: ridge(records(200_000, 40)), (CHOLESKY, GLUM)),
+        Workload("records-columns", lambda: ridge(records(20_000, 400)), (CHOLESKY, GLUM)),
+        Workload("records-tiny-classes", lambda: ridge(records(150, 4, 3)), (CHOLESKY, NEWTON_CG)),
+        Workload("records-classes", lambda: ridge(records(20_000, 40, 20)), (CHOLESKY, NEWTON_CG)),
+        Workload("records-tiny-l1", lambda: lasso(records(100, 4), 1), (GLMNET_WARM, LIBLINEAR_L1)),
+        Workload("records-columns-l1", lambda: lasso(records(20_000, 400), 0.02), (GLMNET_WARM, LIBLINEAR_L1)),
+        Workload("records-cv", lambda: ten_fold(lasso_path(records(20_000, 40), standardize=True)), (GLMNET,)),
+        Workload("documents-tiny", lambda: ridge(documents(200, 2_000, 20), intercept=False), (PRIMAL, DUAL)),
+        Workload("documents", lambda: ridge(documents(20_000, 20_000, 40), intercept=False), (PRIMAL, DUAL)),
+        Workload("documents-rows", lambda: ridge(documents(200_000, 20_000, 40), intercept=False), (PRIMAL, DUAL)),
+        Workload("documents-columns", lambda: ridge(documents(20_000, 200_000, 40), intercept=False), (PRIMAL, DUAL)),
+        Workload("documents-density", lambda: ridge(documents(20_000, 20_000, 400)), (PRIMAL, NEWTON_CG)),
+        Workload("documents-classes", lambda: ridge(documents(20_000, 20_000, 40, 20)), (NEWTON_CG, LBFGS)),
+        Workload("documents-l1", lambda: lasso(documents(20_000, 20_000, 40), 1), (LIBLINEAR_L1, GLMNET)),
     ],
 }
 MAIN = GROUPS["l2"] + GROUPS["l1"]

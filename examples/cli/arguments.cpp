@@ -137,6 +137,8 @@ void add_fit(CLI::App& app, Arguments& arguments) {
   app.add_option("--learning-rate", arguments.learning_rate, "Of sgd, adagrad, gd or a stream")->check(positive());
 
   app.option_defaults()->group("Statistics, of a fit with no penalty");
+  app.add_flag("--no-statistics", arguments.no_statistics,
+               "Only the estimates, which is sooner with thousands of terms");
   app.add_flag("--firth", arguments.firth, "Firth's fit, which is finite even on separated data");
   app.add_option("--errors", arguments.errors, "hc0 and hc1 are robust")
       ->transform(CLI::IsMember({"classical", "hc0", "hc1"}, CLI::ignore_case));
@@ -236,7 +238,7 @@ void check_together(Arguments& arguments) {
          ranks == 1 ? "give one DATA file; the names in a list are joined by commas"
                     : "give one DATA file, or one for each rank");
   refuse(ranks > 1 && (arguments.command != Command::fit || arguments.stream),
-         "ranks can only share a fit, and not a stream; run this on one process");
+         "ranks can only share a fit of all rows at once; run this on one process, with xlogistic");
   refuse(arguments.model_in == "-" && arguments.data == Names{"-"}, "MODEL and DATA cannot both be standard input");
 
   if (arguments.stream && arguments.solver == "auto" && arguments.model_in.empty()) arguments.solver = "adagrad";

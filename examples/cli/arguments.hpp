@@ -39,6 +39,7 @@ struct Arguments {
   std::uint64_t seed = 0;
   bool stream = false;
 
+  bool no_statistics = false;
   bool firth = false;
   std::string errors = "classical";
   bool profile = false;

@@ -64,6 +64,7 @@ xl::SummaryOptions summary_options(const xl::Dataset& data, const Arguments& arg
 /// Why there can be no errors, as far as that is known before the fit. Empty if there can.
 std::string reason_to_withhold(const xl::ModelOptions& options, const xl::Dataset& data, const Arguments& arguments) {
   if (options.l1 > 0 || options.l2 > 0) return withheld_for_penalty;
+  if (arguments.no_statistics) return "With --no-statistics, there are no errors or p-values.";
   if (arguments.balanced && arguments.read.cluster.empty())
     return "Balancing weights are not counts of rows, so the estimates have no errors or p-values without --cluster.";
   const std::size_t outputs = data.classes.size() == 2 ? 1 : data.classes.size();

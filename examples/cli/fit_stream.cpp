@@ -2,6 +2,7 @@
 #include <xlogistic/io/read_data.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/label_drift.hpp"
 #include "cli/outcome.hpp"
 #include "cli/page.hpp"
 #include "cli/training.hpp"
@@ -26,9 +27,11 @@ ExitCode fit_stream(const Arguments& arguments) {
               : xl::SavedModel{xl::LogisticRegression<double>({arguments.l1, arguments.l2, arguments.read.intercept})};
   const bool is_plain = steps_plainly(saved, arguments);
   Outcome outcome{.withheld = "One pass stops short of the optimum, so the estimates have no errors or p-values."};
+  LabelDrift drift;
   ProgressLine progress(arguments);
   const auto learn = [&](const xl::DataBatch& batch, const xl::ReadReport& so_far) {
     require_fittable(so_far, arguments);
+    drift.add(batch.y, so_far.classes);
     xl::add_levels(saved, so_far.encoding);
     const auto with = [&](auto solver) {
       solver.learning_rate = arguments.learning_rate.value_or(solver.learning_rate);
@@ -44,6 +47,7 @@ ExitCode fit_stream(const Arguments& arguments) {
   outcome.data = resumes ? xl::read_batches(arguments.data[0], saved, options, learn)
                          : xl::read_batches(arguments.data[0], options, learn);
   progress.clear();
+  outcome.has_drifted = drift.is_marked() && outcome.report.status != xl::Status::diverged;
   outcome.model = std::move(saved.model);
   if (!arguments.report.empty()) write_page(outputs.report(), outcome, nullptr, arguments);
   return deliver(outcome, arguments, outputs);

@@ -150,6 +150,10 @@ std::vector<xl::Term> Outcome::shown_terms(std::size_t most, std::size_t digest)
 }
 
 std::string Outcome::message() const {
+  if (has_drifted) {
+    return "The rows are in order: the last quarter has other shares of the classes than the whole. One pass fits the "
+           "last rows best, so this model is poor for the others. Shuffle the rows, or fit without --stream.";
+  }
   if (is_stream()) return report.message;
   const bool names_columns =
       !report.constant_columns.empty() || !report.aliased_columns.empty() || !report.separating_columns.empty();

@@ -32,11 +32,13 @@ struct Outcome {
   std::optional<xl::Summary> summary{};
   std::string withheld{};
   std::optional<Validation> validation{};
+  /// Of a stream: its last rows had other labels than the rest.
+  bool has_drifted = false;
 
   [[nodiscard]] bool is_stream() const { return !log_likelihood; }
   /// One pass is all that a stream promises.
   [[nodiscard]] bool is_done() const {
-    return is_stream() ? report.status != xl::Status::diverged : report.converged();
+    return is_stream() ? report.status != xl::Status::diverged && !has_drifted : report.converged();
   }
   [[nodiscard]] bool has_two_classes() const { return data.classes.size() == 2; }
   [[nodiscard]] std::size_t features() const { return model.coefficients().shape(1); }

@@ -11,7 +11,7 @@ void set_term(Json& json, const xl::Term& term, const Outcome& outcome) {
   const std::optional<xl::Interval> interval = term.interval();
   json["name"] = term.name;
   if (!outcome.has_two_classes()) json["class"] = json_label(outcome.data.encoding, term.label);
-  json["estimate"] = or_null(term.estimate);
+  json["estimate"] = term.kind == xl::Estimate::constant ? Json(0.0) : or_null(term.estimate);
   json["std_error"] = or_null(term.std_error);
   json["p_value"] = or_null(term.p_value);
   json["lower"] = interval ? Json(interval->lower) : Json();
@@ -47,7 +47,9 @@ Json validation_json(const Validation& validation, const Arguments& arguments) {
 
 void write_json(std::ostream& out, const Outcome& outcome, const Arguments& arguments) {
   const bool has_streamed = outcome.is_stream() && outcome.is_done();
-  Json json{{"status", has_streamed ? "streamed" : to_string(outcome.report.status)},
+  Json json{{"status", has_streamed          ? "streamed"
+                       : outcome.has_drifted ? "drifted"
+                                             : to_string(outcome.report.status)},
             {"message", outcome.message() + (outcome.withheld.empty() ? "" : ' ' + outcome.withheld)}};
   json.update(json_of(outcome.data));
   json.update({{"label", outcome.data.encoding.label},

@@ -1,11 +1,11 @@
 #include "cli/page.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 #include <limits>
 #include <map>
 #include <span>
+#include <sstream>
 
 #include "cli/scoring.hpp"
 #include "support/report_page.hpp"
@@ -128,12 +128,14 @@ void write_page(std::ostream* out, const Outcome& outcome, const xl::DataBatch* 
   }
   if (out == nullptr) return;
 
-  examples::Report report{.title = "Logistic regression on " + file_name(arguments.data[0]),
-                          .level = arguments.level,
-                          .curves = curves_of(scored, outcome.data),
-                          .held_out = outcome.validation.has_value()};
+  examples::Report report{
+      .title = "Logistic regression on " + file_name(arguments.data[0]),
+      .level = arguments.level,
+      .curves = curves_of(scored, outcome.data),
+      .rows = outcome.validation ? examples::ScoredOn::held_out_rows : examples::ScoredOn::training_rows};
   add_facts(report, outcome.facts(arguments));
-  if (outcome.summary) add_facts(report, {xl::fit_statistics(*outcome.summary)});
+  std::istringstream statistics(outcome.summary ? xl::fit_statistics(*outcome.summary) : "");
+  for (std::string line; std::getline(statistics, line);) add_facts(report, {line});
   if (!outcome.withheld.empty()) add_facts(report, {outcome.withheld});
   if (outcome.is_done()) add_facts(report, {outcome.message()});
   if (!outcome.is_done()) report.warnings.push_back(outcome.message());
@@ -155,9 +157,8 @@ void write_evaluation_page(std::ostream& out, const std::vector<std::string>& fa
                            const xt::xtensor<double, 2>& probabilities, const Arguments& arguments) {
   examples::Report report{.title = file_name(arguments.model_in) + " on " + file_name(arguments.data[0]),
                           .curves = curves_of(scored_rows(data, data, probabilities, nullptr), data),
-                          .held_out = true};
+                          .rows = examples::ScoredOn::another_file};
   add_facts(report, facts);
-  add_facts(report, {"These rows are held out only if the model was not fitted on them."});
   out << examples::report_page(report);
 }
 

@@ -88,7 +88,10 @@ ExitCode predict(const Arguments& arguments) {
   for (const std::string& note : data.notes) std::cerr << note << '\n';
   if (data.rows_dropped > 0) {
     std::cerr << "The lines of " << data.rows_dropped << " of the " << data.rows_dropped + data.rows_used
-              << " rows are empty. A model that is fitted with --impute scores every row.\n";
+              << " rows are empty."
+              << (data.encoding.format == xl::Format::table
+                      ? " A model that is fitted with --impute scores every row.\n"
+                      : " They have NaN.\n");
   }
   return success;
 }

@@ -1,6 +1,7 @@
 #include "support/report_charts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <stdexcept>
 #include <string>
@@ -43,8 +44,9 @@ std::string class_label(std::span<const ReportCurves> classes, std::size_t k, st
 
 Series diagonal() { return {.points = {{0, 0}, {1, 1}}, .mark = Mark::dashed_line, .colour = "#bbbbbb"}; }
 
-std::string with_origin(const std::string& title, bool held_out) {
-  return title + (held_out ? " (held out)" : " (in-sample)");
+std::string with_origin(const std::string& title, ScoredOn rows) {
+  constexpr std::array origins{" (in-sample)", " (held out)", " (on this file)"};
+  return title + origins.at(static_cast<std::size_t>(rows));
 }
 
 std::vector<Marker> chosen_strengths(const ReportValidation& validation) {
@@ -59,8 +61,8 @@ Axis strength_axis() { return {"strength of the penalty", true}; }
 
 }  // namespace
 
-Chart roc_chart(std::span<const ReportCurves> classes, bool held_out) {
-  Chart chart{with_origin("ROC curve", held_out), {"false positive rate"}, {"true positive rate"}, {diagonal()}};
+Chart roc_chart(std::span<const ReportCurves> classes, ScoredOn rows) {
+  Chart chart{with_origin("ROC curve", rows), {"false positive rate"}, {"true positive rate"}, {diagonal()}};
   for (std::size_t k = 0; k < classes.size(); ++k) {
     const ReportCurves& curves = classes[k];
     const std::string auc = curves.auc ? ", AUC " + format_number(*curves.auc, 3) : "";
@@ -72,8 +74,8 @@ Chart roc_chart(std::span<const ReportCurves> classes, bool held_out) {
   return chart;
 }
 
-Chart calibration_chart(std::span<const ReportCurves> classes, bool held_out) {
-  Chart chart{with_origin("Calibration", held_out), {"predicted probability"}, {"observed share"}, {diagonal()}};
+Chart calibration_chart(std::span<const ReportCurves> classes, ScoredOn rows) {
+  Chart chart{with_origin("Calibration", rows), {"predicted probability"}, {"observed share"}, {diagonal()}};
   for (std::size_t k = 0; k < classes.size(); ++k) {
     const auto points = thinned(paired(classes[k].predicted, classes[k].observed, "calibration curve"));
     chart.series.push_back(

@@ -166,15 +166,17 @@ std::string odds_section(const Report& report, std::vector<ReportTerm> terms) {
 std::string curves_section(const Report& report) {
   if (report.curves.empty()) return {};
   const std::span shown(report.curves.data(), std::min(report.curves.size(), most_curves));
-  std::string explanation =
-      report.held_out ? "Each row was predicted by a model that was not fitted on it."
-                      : "These are the rows that the model was fitted on, so expect it to do worse on new ones.";
+  constexpr std::array explanations{
+      "These are the rows that the model was fitted on, so expect it to do worse on new ones.",
+      "Each row was predicted by a model that was not fitted on it.",
+      "These rows are held out if the model was fitted on others, and in-sample if it was fitted on these."};
+  std::string explanation = explanations.at(static_cast<std::size_t>(report.rows));
   if (report.curves.size() > 1) explanation += " Each class is judged against the rest.";
   if (shown.size() < report.curves.size())
     explanation += " The first " + std::to_string(shown.size()) + " of " + std::to_string(report.curves.size()) +
                    " classes are shown.";
   return heading("Predictions", explanation) +
-         side_by_side(std::array{roc_chart(shown, report.held_out), calibration_chart(shown, report.held_out)});
+         side_by_side(std::array{roc_chart(shown, report.rows), calibration_chart(shown, report.rows)});
 }
 
 std::string validation_section(const ReportValidation& validation) {

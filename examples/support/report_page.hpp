@@ -39,6 +39,9 @@ struct ReportCurves {
   std::vector<double> observed{};
 };
 
+/// Where the curves come from. Only the user knows whether another file's rows were held out.
+enum class ScoredOn { training_rows, held_out_rows, another_file };
+
 struct ReportPath {
   std::string name{};
   /// One for each strength.
@@ -72,8 +75,7 @@ struct Report {
   /// Of the intervals.
   double level = 0.95;
   std::vector<ReportCurves> curves{};
-  /// The curves are from rows that the model was not fitted on.
-  bool held_out = false;
+  ScoredOn rows = ScoredOn::training_rows;
   ReportValidation validation{};
 };
 

@@ -54,6 +54,7 @@ class Ranks(CommandTest):
         for message, contents in (("bad, line 10", TABLE_A + "1\n"), ("the columns are", TABLE_A.replace("x", "z"))):
             done = self.run_command("fit", "good", self.write("bad", contents), code=1, **on(2))
             self.assertEqual(done.stderr.count(message), 1)
+        self.assert_refused("only a regular file", "fit", "/dev/stdin", input=TABLE_A, **on(2))
         self.assert_refused("ranks can only share a fit", "cv", "good", code=2, **on(2))
 
     def test_a_killed_rank_ends_the_job_and_leaves_no_model(self):

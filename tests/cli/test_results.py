@@ -102,6 +102,11 @@ class Scoring(CommandTest):
         strict = self.run_command("predict", "a.json", "-", "--threshold", "0.8", input="x\n1\n")
         self.assertEqual(strict.stdout.split()[1][0], "0")
 
+    def test_a_row_of_an_array_with_nan_gets_an_empty_line(self):
+        self.run_command("fit", self.write("d.npy", npy((2, 2), [0, 0, 1, 1])), "--l2", "1", "--model", "m")
+        lines = self.run_command("predict", "m", self.write("x.npy", npy((3, 1), [0, math.nan, 1]))).stdout.split()
+        self.assertEqual([line[0] for line in lines[1:]], ["0", ",", "1"])
+
     def test_evaluate(self):
         result = self.result("evaluate", "a.json", "-", input=TABLE_A)
         self.assertEqual(result["confusion"], [[3, 1], [1, 3]])
@@ -136,6 +141,10 @@ class Stream(CommandTest):
         whole = self.result(*options, "--l2", "1e-4", input=HEADER + "".join(first + second))
         self.assertEqual(column(resumed, "name"), ["(intercept)", "size", "town=Oslo", "town=Rome", "town=Ulm"])
         self.assert_near(column(resumed, "estimate"), column(whole, "estimate"), 1e-10)
+
+    def test_a_sorted_stream_is_not_called_done(self):
+        rows = sorted(drawn_rows(1000), key=lambda row: row.endswith("no\n"))
+        self.assertEqual(self.result("fit", "-", "--stream", input=HEADER + "".join(rows), code=3)["status"], "drifted")
 
     def test_a_stream_by_sgd_takes_the_textbook_steps(self):
         intercept = slope = 0

@@ -132,7 +132,7 @@ TEST_CASE("a report on many rows and terms is small, and says what it leaves out
   CHECK(occurrences(page, "<bdi>x880<") == 1);
   CHECK(occurrences(page, "<bdi>x879<") == 0);
   CHECK(occurrences(page, "(in-sample)") == 2);
-  report.held_out = true;
+  report.rows = examples::ScoredOn::held_out_rows;
   CHECK(occurrences(report_page(report), "(held out)") == 2);
   report.curves[0].true_positive_rates.pop_back();
   CHECK_THROWS_AS(report_page(report), std::invalid_argument);

@@ -65,6 +65,7 @@ TEST_CASE("a model file of version 1 loads, and saves as the same bytes") {
                               .offset = "exposure",
                               .missing = {"NA", "?"},
                               .merges_case = true,
+                              .decimal = ',',
                               .class_names = {"other", "cured"},
                               .against_rest = true};
   CHECK(encoding == expected);

@@ -97,6 +97,8 @@ TEST_CASE("a column that is not plainly numbers or levels is never made into lev
   CHECK(read_text(column_of(50, [](std::size_t i) {
           return i % 3 == 0 ? std::string("10-19") : "20-29";
         })).X.columns() == 1);
+  CHECK(read_text("x,y\nmarket1,0\ndecile3,1\n").X.columns() == 1);
+  CHECK(has_note(read_text("x,y\n250.1,0\n250.10,1\n", {.categorical = {"x"}}), "'250.1' and '250.10' are one level"));
   CHECK(has_note(read_text(column_of(50, [](std::size_t i) { return std::to_string(i); })), "'x' counts the rows"));
 }
 

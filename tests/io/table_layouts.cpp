@@ -58,7 +58,12 @@ TEST_CASE("a first row is a header only if it looks like one") {
   CHECK(read_text(",,0\n3,4,1\n5,6,0\n").rows_dropped == 1);
   CHECK(read_text("a,x,p\nb,x,q\na,z,p\n").X.rows() == 3);
   CHECK(read_text("colour,shape,kind\na,x,p\nb,x,q\na,z,p\n").X.rows() == 3);
-  CHECK(names_of(read_text("0,1,2,3\n5,6,7,0\n8,9,1,1\n")) == Texts{"0", "1", "2"});
+  CHECK(names_of(read_text("0,1,0\n" + repeated("0.5,6.5,0\n8.1,9,1\n", 5))) == Texts{"0", "1"});
+  CHECK(read_text("0,1,0\n1,1,1\n0,0,1\n").X.rows() == 3);
+  CHECK_REFUSED("cannot tell", read_text("0,1,2,3\n5,6,7,0\n8,9,1,1\n"));
+  CHECK_REFUSED("cannot tell", read_text("smoker,drinker,outcome\nsmoker,never,ill\nnever,drinker,well\n"));
+  CHECK(read_text("# made by run 7 of 9\n1 2 0\n3 4 1\n").X.rows() == 2);
+  CHECK(names_of(read_text(",,x,y\n0,a,1,0\n1,a,2,1\n")) == Texts{"x"});
   CHECK(names_of(read_text("2019,2020,y\n5,6,0\n8,9,1\n")) == Texts{"2019", "2020"});
 
   const std::string unclear = "7,8,rare\n" + repeated("1,2,a\n3,4,b\n", 20);
@@ -69,11 +74,42 @@ TEST_CASE("a first row is a header only if it looks like one") {
 }
 
 TEST_CASE("a mark that may be decimal or group thousands is asked for") {
-  CHECK_REFUSED("line 2: '1.234' may have decimals or thousands", read_text("x;y\n1.234;0\n5;1\n"));
+  CHECK_REFUSED("line 2, column 1 ('x'): '1.234' may have decimals or thousands", read_text("x;y\n1.234;0\n5;1\n"));
   CHECK(read_text("x;y\n1.234;0\n5;1\n", {.decimal = ','}).X(0, 0) == 1234);
   CHECK(read_text("x;y\n1.234;0\n5;1\n", {.decimal = '.'}).X(0, 0) == 1.234);
   CHECK_REFUSED("Give the decimal mark", read_text("x,y\n\"1,234\",0\n5,1\n"));
   CHECK(read_text("x,y\n\"1,234\",0\n5,1\n", {.decimal = '.'}).X(0, 0) == 1234);
+}
+
+TEST_CASE("no column's cells make another's group thousands") {
+  CHECK_REFUSED("'2.500' may have decimals or thousands", read_text("x\ty\n950\t0\n2.500\t1\n"));
+  CHECK_REFUSED("line 80002", read_text("x;y\n" + repeated("1;0\n2;1\n", 40'000) + "1.234;0\n"));
+  CHECK_REFUSED("'5,123' is not a number", read_text("x;version;y\n5,123;2.1;0\n6,001;2.2;1\n", {.drop = {"version"}}));
+  CHECK(read_text("x,list,y\n5.123,\"1,2\",0\n6.001,\"2,3\",1\n").X(0, 0) == 5.123);
+  CHECK(read_text("x;z;y\n5,123;2,1;0\n6,001;2,2;1\n").X(0, 0) == 5.123);
+}
+
+TEST_CASE("a short file for a model is read by what the model knows") {
+  const auto rows = [](const xl::Dataset& training, const std::string& text) {
+    return read_text_for(training, text, {.labelled = false});
+  };
+  const xl::Dataset commas = read_text("a;y\n1,5;0\n2;1\n");
+  CHECK(values_of(rows(commas, "a\n9,5\n10,25\n").X) == Doubles{9.5, 10.25});
+  CHECK(values_of(rows(commas, "9,125\n").X) == Doubles{9.125});
+  CHECK_REFUSED("--decimal", rows(commas, "a\n2.500\n"));
+  CHECK(rows(commas, "a\n1\n\n2\n").dropped_rows == std::vector<std::size_t>{1});
+  CHECK(values_of(rows(read_text("a,y\n1.5,0\n2,1\n"), "id\ta\n1\t2.500\n").X) == Doubles{2.5});
+
+  const xl::Dataset words = read_text("p,f,0\nq,m,1\np,m,1\n");
+  CHECK(values_of(rows(words, "q,f\n").X) == Doubles{1, 0});
+  CHECK(rows(words, "q,\np,m\nq,f\n").dropped_rows == std::vector<std::size_t>{0});
+  CHECK_REFUSED("cannot tell", rows(words, "new,other\np,m\n"));
+
+  const xl::Dataset bare = read_text("1,2,0\n3,4,1\n");
+  CHECK(values_of(rows(bare, "column2,column1\n1,10\n").X) == Doubles{10, 1});
+  CHECK(values_of(rows(bare, ",0,1\n0,10,2\n").X) == Doubles{10, 2});
+  CHECK(values_of(rows(read_text("2019,2020,y\n5,6,0\n8,9,1\n"), "2020,2019\n1,2\n").X) == Doubles{2, 1});
+  CHECK_REFUSED("'3' is outside", rows(read_text("a,b,y\n1,2,0\n3,4,1\n"), "a,b\n1,250,3\n"));
 }
 
 TEST_CASE("a broken table is refused with its line, column and cell") {
@@ -144,7 +180,7 @@ TEST_SUITE("public data") {
       if (path.extension() != ".csv") continue;
       CAPTURE(path);
       xl::detail::Source source(path);
-      const xl::detail::TableLayout layout(source, {}, {nullptr, {}}, {});
+      const xl::detail::TableLayout layout(source, {}, {nullptr, {}}, nullptr);
       nlohmann::json rows;
       for (const auto& record : xl::detail::read_records(xl::detail::read_sample(source), layout.delimiter, 1, 100)) {
         nlohmann::json& row = rows.emplace_back();

@@ -52,9 +52,12 @@ struct Request {
   bool in_batches = false;
   TakeBatch take{};
 
+  /// A prediction gives a number for each class, so with many classes a batch has fewer rows.
+  [[nodiscard]] std::size_t shrinkage() const { return in_batches ? classes.size() / 8 + 1 : 1; }
+
   /// Whether so many values make a batch. The first batch of a stream decides its encoding, so it is larger.
   [[nodiscard]] bool is_batch(std::size_t values, bool is_first) const {
-    return in_batches && values >= (is_first && encoding == nullptr ? 1U << 21U : 1U << 16U);
+    return in_batches && values >= (is_first && encoding == nullptr ? 1U << 21U : (1U << 16U) / shrinkage());
   }
 };
 

@@ -57,6 +57,8 @@ struct Encoding {
   std::vector<std::string> missing{};
   /// Of a table: levels that differ only in letter case are one level.
   bool merges_case = false;
+  /// Of a table: its decimal mark, or 0 if it showed none. It settles a later file that shows none.
+  char decimal = 0;
 
   /// Of a LIBSVM file: the index of the first feature, 0 or 1.
   std::size_t first_index = 1;

@@ -51,6 +51,7 @@ inline std::string encoding_to_json(const Encoding& encoding) {
   json += ",\n    \"offset\": " + json_string(encoding.offset, "encoding.offset");
   json += ",\n    \"missing\": " + json_strings(encoding.missing, "encoding.missing");
   json += ",\n    \"merges_case\": " + json_flag(encoding.merges_case);
+  json += ",\n    \"decimal\": \"" + std::string(encoding.decimal == 0 ? 0 : 1, encoding.decimal) + '"';
   json += ",\n    \"first_index\": " + std::to_string(encoding.first_index);
   json += ",\n    \"class_names\": " + json_strings(encoding.class_names, "encoding.class_names");
   json += ",\n    \"against_rest\": " + json_flag(encoding.against_rest);
@@ -75,7 +76,7 @@ inline Input input_from_json(const JsonMember& json) {
 }
 
 inline Encoding encoding_from_json(const JsonMember& json) {
-  json.allow_only({"format", "inputs", "columns", "label", "offset", "missing", "merges_case", "first_index",
+  json.allow_only({"format", "inputs", "columns", "label", "offset", "missing", "merges_case", "decimal", "first_index",
                    "class_names", "against_rest"});
   Encoding encoding;
   const JsonMember format = json.member("format");
@@ -90,6 +91,8 @@ inline Encoding encoding_from_json(const JsonMember& json) {
   encoding.offset = json.member("offset").text();
   encoding.missing = json.member("missing").texts();
   encoding.merges_case = json.member("merges_case").flag();
+  const std::string decimal = json.member("decimal").text();
+  encoding.decimal = decimal.size() > 1 ? '?' : decimal[0];
   encoding.first_index = json.member("first_index").count();
   encoding.class_names = json.member("class_names").texts();
   encoding.against_rest = json.member("against_rest").flag();

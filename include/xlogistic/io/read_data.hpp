@@ -3,9 +3,13 @@
 // Reads a table, a LIBSVM file, an npy file or an IDX file, gzipped or not, as its contents show; "-" is standard
 // input. This header needs zlib and fast_float.
 
+#include <algorithm>
 #include <concepts>
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -69,12 +73,23 @@ inline Format agree_on_format(std::optional<Format> mine, const Team* team, cons
   return *format;
 }
 
+/// Ranks that each read a part of different bytes would lose rows without a word.
+inline void require_one_file(const std::filesystem::path& path, const Team& team) {
+  std::error_code failure;
+  const std::vector<std::uintmax_t> sizes = gathered(&team, std::filesystem::file_size(path, failure));
+  if (std::ranges::count(sizes, sizes[0]) == std::ssize(sizes) && sizes[0] != static_cast<std::uintmax_t>(-1)) return;
+  together(&team, [&] {
+    fail(path.string(), ": ranks can share only a regular file that is the same on each; name one file for each rank");
+  });
+}
+
 inline ReadReport read_file(const std::filesystem::path& path, const ReadOptions& options, const Request& request) {
   if (options.team && request.in_batches) fail("ranks cannot read a file in batches");
   if (!options.labelled && !request.encoding) fail("only a file that is read for a model can go without labels");
   std::optional<Source> source;
   const std::optional<Format> found =
       together(options.team, [&] { return find_format(source.emplace(path, options.encoding), options, request); });
+  if (shares_file(options)) require_one_file(path, *options.team);
   const Format format = agree_on_format(found, options.team, source->name());
   ReadReport report{request.encoding ? *request.encoding : Encoding{format}, request.classes};
   together(options.team, [&] {

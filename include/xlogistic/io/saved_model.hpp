@@ -89,6 +89,8 @@ void require_consistent(const LogisticRegression<Scalar>& model, const Encoding&
   }
   require_valid_inputs(encoding, features);
   require_valid_class_names(encoding, classes);
+  if (encoding.decimal != 0 && encoding.decimal != '.' && encoding.decimal != ',')
+    fail("encoding.decimal must be a point, a comma or empty");
   if (encoding.first_index > 1) fail("encoding.first_index must be 0 or 1, but is ", encoding.first_index);
   if (!encoding.offset.empty() && classes.size() != 2)
     fail("encoding.offset needs two classes, but the model has ", classes.size());

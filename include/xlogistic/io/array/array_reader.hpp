@@ -2,14 +2,33 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "xlogistic/io/array/array_source.hpp"
 #include "xlogistic/io/input/classes.hpp"
 #include "xlogistic/io/input/sharing.hpp"
 
 namespace xlogistic::detail {
+
+inline std::vector<std::size_t> rows_not_finite(const DataMatrix& x) {
+  std::vector<std::size_t> rows;
+  x.visit([&]<class Stored>(const Stored& stored) {
+    if constexpr (Expression<Stored> && std::floating_point<std::remove_cv_t<typename Stored::value_type>>) {
+      const auto [row_stride, column_stride] = stored.strides();
+      for (std::size_t i = 0; i < x.rows(); ++i) {
+        const auto* cell = stored.data() + static_cast<std::ptrdiff_t>(i) * row_stride;
+        std::uint64_t largest = 0;
+        for (std::size_t j = stored.shape(1); j > 0; --j)
+          largest = std::max(largest, magnitude_bits(cell[static_cast<std::ptrdiff_t>(j - 1) * column_stride]));
+        if (largest >= infinity_bits) rows.push_back(i);
+      }
+    }
+  });
+  return rows;
+}
 
 /// Reads an npy or IDX file whose labels are its first or last column, or are in a second file.
 class ArrayReader {
@@ -30,6 +49,7 @@ class ArrayReader {
       while (count < header.rows() - row && !request_.is_batch(count * header.columns(), row == 0)) count *= 2;
       count = std::min(count, header.rows() - row);
       DataBatch batch = together(options_.team, [&] { return next_batch(row, count); });
+      if (request_.in_batches) drop_rows_with_nan(batch, row);
       if (options_.labelled) label_rows(batch.y, options_, data_->name(), report_);
       hand_over(batch, options_, request_, report_);
       row += count;
@@ -86,6 +106,29 @@ class ArrayReader {
                  }
                });
     return batch;
+  }
+
+  /// A NaN is a missing cell. A whole file is not read just to look for one, but a batch is about to be read anyway.
+  void drop_rows_with_nan(DataBatch& batch, std::size_t first) const {
+    const DataMatrix& x = batch.X;
+    for (const std::size_t i : rows_not_finite(x)) {
+      for (std::size_t j = 0; j < x.columns(); ++j) {
+        if (!is_finite(x(i, j)) && !is_nan(x(i, j)))
+          fail(data_->name(), ": row ", first + i, ", counted from 0, has an infinity");
+      }
+      batch.dropped_rows.push_back(i);
+    }
+    if (batch.dropped_rows.empty()) return;
+    const auto kept = std::make_shared<std::vector<double>>();
+    std::size_t rows = 0;
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+      if (std::ranges::binary_search(batch.dropped_rows, i)) continue;
+      for (std::size_t j = 0; j < x.columns(); ++j) kept->push_back(x(i, j));
+      if (options_.labelled) batch.y[rows] = batch.y[i];
+      ++rows;
+    }
+    batch.y.resize(options_.labelled ? rows : 0);
+    batch.X = {Grid<double>{kept->data(), rows, x.columns()}, kept};
   }
 
   const ReadOptions& options_;

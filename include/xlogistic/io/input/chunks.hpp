@@ -62,13 +62,15 @@ class Chunks {
   /// Gives the length of the whole records in a text that starts with one.
   using Cut = std::function<std::size_t(std::string_view)>;
 
-  Chunks(Source& source, std::size_t first_line, Cut cut) : source_(source), line_(first_line), cut_(std::move(cut)) {}
+  /// A chunk of the usual size and its numbers stay in a core's cache. `shrinkage` divides that size.
+  Chunks(Source& source, std::size_t first_line, std::size_t shrinkage, Cut cut)
+      : source_(source), line_(first_line), chunk_bytes_((1U << 17U) / shrinkage), cut_(std::move(cut)) {}
 
   /// Parses chunks on several threads, and then takes them one at a time, in order. Each thread has a Parsed of its
   /// own. The error that is first in the file is the one thrown.
   template <std::default_initializable Parsed>
   void run(const Execution& execution, Callback<const Chunk&, Parsed&> parse, Callback<Parsed&> take) {
-    const bool is_short = source_.peek(chunk_bytes).size() < chunk_bytes;
+    const bool is_short = source_.peek(chunk_bytes_).size() < chunk_bytes_;
     run_parts(is_short ? 1 : resolved(execution).threads, [&](std::size_t /*part*/) {
       Chunk chunk;
       Parsed parsed;
@@ -80,8 +82,6 @@ class Chunks {
   }
 
  private:
-  static constexpr std::size_t chunk_bytes = 1U << 17U;
-
   /// Sees one chunk through. False when there are no more.
   bool handle(Chunk& chunk, Callback<> parse, Callback<> take) {
     std::exception_ptr failure;
@@ -119,7 +119,7 @@ class Chunks {
       const std::size_t held = bytes.size();
       if (held >= limits::line_bytes)
         fail(source_.name(), ", line ", line_, ": the line is longer than the limit of ", limits::line_bytes, " bytes");
-      const std::size_t wanted = std::min(std::max(chunk_bytes, held), limits::line_bytes - held);
+      const std::size_t wanted = std::min(std::max(chunk_bytes_, held), limits::line_bytes - held);
       bytes.resize(held + source_.read(bytes.extend(wanted), wanted));
       is_over_ = bytes.size() < held + wanted;
       length = is_over_ ? bytes.size() : cut_(chunk.text());
@@ -135,6 +135,7 @@ class Chunks {
 
   Source& source_;
   std::size_t line_;
+  std::size_t chunk_bytes_;
   Cut cut_;
   std::string rest_;
 

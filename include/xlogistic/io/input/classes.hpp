@@ -42,7 +42,7 @@ inline void choose_classes(std::vector<std::string> labels, const ReadOptions& o
                            ReadReport& report) {
   Encoding& encoding = report.encoding;
   for (const std::string& label : options.classes) {
-    if (!find_named(labels, label)) labels.push_back(level_spelling(label, 0));
+    if (!find_named(labels, label)) labels.push_back(level_spelling(label));
   }
   require_few_classes(labels.size(), place);
   if (labels.empty()) fail(place, ": there are no rows");

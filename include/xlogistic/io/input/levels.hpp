@@ -20,8 +20,8 @@ inline bool is_truth_value(std::string_view lower) {
 }
 
 /// One spelling for each number, so that "2.0" is "2". Plain digits may be a code, and keep their zeros and length.
-inline std::string level_spelling(std::string_view cell, char decimal) {
-  const auto number = std::ranges::all_of(cell, is_digit) ? std::nullopt : parse_number(cell, decimal);
+inline std::string level_spelling(std::string_view cell, Notation notation = {}) {
+  const auto number = std::ranges::all_of(cell, is_digit) ? std::nullopt : parse_number(cell, notation);
   return number && std::abs(*number) < 0x1p53 ? number_text(*number) : std::string(cell);
 }
 
@@ -46,7 +46,7 @@ inline void sort_levels(std::vector<std::string>& levels, bool merges_case) {
 
 /// The place of the level that a user's option names. Letter case only matters where it tells levels apart.
 inline std::optional<std::size_t> find_named(const std::vector<std::string>& levels, std::string_view given) {
-  for (const std::string& spelling : {std::string(given), level_spelling(trimmed(given), 0)}) {
+  for (const std::string& spelling : {std::string(given), level_spelling(trimmed(given))}) {
     const auto exact = std::ranges::find(levels, spelling);
     if (exact != levels.end()) return static_cast<std::size_t>(exact - levels.begin());
   }

@@ -95,10 +95,17 @@ inline std::string ungrouped(std::string_view text, char point) {
   return {};
 }
 
-/// A whole text as a finite number. `decimal` is the decimal mark. If it is 0, for not known, it is taken to be a point
-/// and thousands may not be grouped.
-inline std::optional<double> parse_number(std::string_view text, char decimal = 0) {
-  const char point = decimal == 0 ? '.' : decimal;
+struct Notation {
+  char point = '.';
+  /// The other mark, a space or an apostrophe may part the thousands.
+  bool groups = false;
+  /// If not, a number that another mark would read otherwise is not to be read.
+  bool is_sure = true;
+};
+
+/// A whole text as a finite number.
+inline std::optional<double> parse_number(std::string_view text, Notation notation = {}) {
+  const char point = notation.point;
   const auto parse = [point](std::string_view digits) -> std::optional<double> {
     double value = 0;
     const char* const end = digits.data() + digits.size();
@@ -107,10 +114,14 @@ inline std::optional<double> parse_number(std::string_view text, char decimal = 
   };
   constexpr std::string_view minus = "\u2212";
   if (text.starts_with(minus) && text.rfind(minus) == 0)
-    return parse_number('-' + std::string(text.substr(minus.size())), decimal);
+    return parse_number('-' + std::string(text.substr(minus.size())), notation);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   const std::optional<double> plain = parse(text);
-  return plain || decimal == 0 ? plain : parse(ungrouped(text, point));
+  return plain || !notation.groups ? plain : parse(ungrouped(text, point));
+}
+
+inline bool is_number_by_either_mark(std::string_view text) {
+  return parse_number(text, {'.', true}) || parse_number(text, {',', true});
 }
 
 /// Empty for a fraction, or past the range in which a double tells whole numbers apart.

@@ -12,6 +12,9 @@
 
 namespace xlogistic::detail {
 
+/// A byte that UTF-8 never has.
+inline constexpr char no_character = '\xFF';
+
 constexpr bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 /// Fixed-width exports pad with NUL.

@@ -20,7 +20,7 @@ class LibsvmReader {
     file_ = source.name();
     together(options_.team, [&] {
       if (options_.first_index > 1) fail("--first-index must be 0 or 1");
-      Chunks(source, 1, whole_lines)
+      Chunks(source, 1, request_.shrinkage(), whole_lines)
           .run<LibsvmRows>(
               options_.execution,
               [&](const Chunk& chunk, LibsvmRows& rows) {
@@ -29,9 +29,9 @@ class LibsvmReader {
               },
               [&](LibsvmRows& rows) {
                 rows_.append(rows);
-                // A wide model costs its width for each batch.
+                // A model that learns may cost its width for each batch.
                 const std::size_t values = rows_.matrix.values.size() + rows_.matrix.rows();
-                if (request_.is_batch(values, is_first_) && values >= width_) deliver();
+                if (request_.is_batch(values, is_first_) && (values >= width_ || !options_.labelled)) deliver();
               });
     });
     if (rows_.matrix.rows() > 0 || is_first_) deliver();

@@ -124,7 +124,7 @@ inline Slots choose_slots(const TableLayout& layout, const ReadOptions& options)
   std::vector<bool> is_declared(width);
   for (const std::string& name : options.categorical) is_declared[find(name, "--categorical")] = true;
   for (const auto& pair : options.reference) is_declared[find(pair.first, "--reference")] = true;
-  for (std::size_t j = layout.has_index ? 1 : 0; options.features.empty() && j < width; ++j) {
+  for (std::size_t j = layout.index_columns; options.features.empty() && j < width; ++j) {
     if (list.is_free(j) && !layout.is_blank[j]) features.push_back(j);
   }
   for (const std::size_t j : features) list.add_input(j, is_declared[j] || layout.is_text[j], is_declared[j]);
@@ -134,24 +134,32 @@ inline Slots choose_slots(const TableLayout& layout, const ReadOptions& options)
 /// A file with no header, or one for a model whose file had none, has the model's columns in their order: all of them,
 /// all but the label, or only those that it uses.
 inline void name_by_position(TableLayout& layout, const Encoding& model) {
-  const bool model_had_header = model.columns.empty() ||
-                                model.columns.back() != automatic_name(model.columns.size() - 1) ||
-                                model.columns.front() != automatic_name(0);
-  if (layout.names.empty() || (layout.has_header && model_had_header)) return;
+  if (layout.names.empty()) return;
+  if (layout.has_header) {
+    ColumnFinder find(layout.names, layout.file);
+    if (had_header(model) ||
+        std::ranges::any_of(model.inputs, [&](const Input& input) { return find.named(input.name).has_value(); }))
+      return;
+  }
+  const auto first = layout.names.begin() + static_cast<std::ptrdiff_t>(layout.index_columns);
+  const auto width = static_cast<std::size_t>(layout.names.end() - first);
   std::vector<std::string> names = model.columns;
-  if (names.size() != layout.names.size() && !names.empty() && !names[0].empty()) std::erase(names, model.label);
-  if (names.size() != layout.names.size()) {
+  if (names.size() != width && !names.empty() && !names[0].empty()) std::erase(names, model.label);
+  if (names.size() != width) {
     std::unordered_set<std::string_view> used{model.offset};
     for (const Input& input : model.inputs) used.insert(input.name);
     std::erase_if(names, [&](const std::string& name) { return name.empty() || !used.contains(name); });
   }
-  if (names.size() != layout.names.size()) {
-    fail(layout.file, ": the rows have ", counted(layout.names.size(), "cell"),
+  if (names.size() != width) {
+    fail(layout.file, ": the rows have ", counted(width, "cell"),
          " and there are no names to match, but the model's file had ", counted(model.columns.size(), "column"));
   }
-  if (model_had_header)
-    layout.notes.emplace_back("The file has no header, so its columns are taken in the model's order.");
-  layout.names = std::move(names);
+  if (layout.has_header || had_header(model)) {
+    layout.notes.push_back(join(layout.has_header ? "The model's file" : "The file",
+                                " has no header, so the columns are taken in the model's order."));
+  }
+  std::fill(layout.names.begin(), first, "");
+  std::ranges::move(names, first);
 }
 
 /// The columns of a file for a model, found by name.

@@ -53,11 +53,11 @@ class Cursor {
   /// For a caller that has read some cells, and their delimiters, by itself.
   void move_to(const char* at) { at_ = at; }
 
-  /// Skips blank lines. False if no record is left.
-  bool start_record() {
+  /// False if no record is left.
+  bool start_record(bool takes_blank_lines = false) {
     while (at_ != end_) {
       skip_padding();
-      if (!is_line_end(*at_)) return has_cell_ = true;
+      if (takes_blank_lines || !is_line_end(*at_)) return has_cell_ = true;
       end_line();
     }
     return false;

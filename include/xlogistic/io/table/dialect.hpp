@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds a table's delimiter and decimal mark from its first records.
+// Finds a table's delimiter from its first records.
 
 #include <algorithm>
 #include <cstddef>
@@ -21,6 +21,7 @@ struct Record {
   std::size_t line = 0;
   /// Where it starts in the sample.
   std::size_t start = 0;
+  bool starts_with_quote = false;
   bool is_sound = true;
 
   [[nodiscard]] std::size_t filled() const {
@@ -33,8 +34,8 @@ inline std::vector<Record> read_records(std::string_view sample, char delimiter,
   std::vector<Record> records;
   Cursor cursor(sample, delimiter, first_line);
   while (records.size() < most && cursor.start_record()) {
-    Record& record =
-        records.emplace_back(Record{{}, cursor.line(), static_cast<std::size_t>(cursor.at() - sample.data())});
+    Record& record = records.emplace_back(
+        Record{{}, cursor.line(), static_cast<std::size_t>(cursor.at() - sample.data()), *cursor.at() == '"'});
     while (cursor.has_cell() && record.cells.size() <= limits::table_columns) {
       record.cells.emplace_back(cursor.cell());
       record.is_sound = record.is_sound && cursor.fault() == nullptr;
@@ -53,10 +54,6 @@ inline std::size_t usual_width(const std::vector<Record>& records) {
   std::size_t usual = records.empty() ? 1 : records.back().cells.size();
   for (const auto& [width, count] : counts) usual = width > 1 && (usual == 1 || count > counts[usual]) ? width : usual;
   return usual;
-}
-
-inline bool is_number_by_either_mark(const std::string& cell) {
-  return parse_number(cell, '.') || parse_number(cell, ',');
 }
 
 /// How well a delimiter cuts the sample: the records that have the usual width, and the numbers in them.
@@ -95,25 +92,17 @@ inline char find_delimiter(std::string_view sample) {
              : best;
 }
 
-/// A cell that is a number by only one mark shows which it is. 0 if none does.
-inline char find_decimal_mark(const std::vector<Record>& records, char delimiter, const std::string& file) {
-  bool has_comma = false;
-  std::string doubt;
-  for (const Record& record : records) {
-    for (const std::string& cell : record.cells) {
-      if (cell.find_first_of(".,") == std::string::npos) continue;
-      const bool by_point = parse_number(cell, '.').has_value();
-      const bool by_comma = parse_number(cell, ',').has_value();
-      if (by_point && !by_comma) return '.';
-      has_comma = has_comma || (by_comma && !by_point);
-      if (by_point && by_comma && doubt.empty()) doubt = join(file, ", line ", record.line, ": ", shown(cell));
-    }
+/// A column of numbers with decimal commas, or of names with spaces, can pass for two. Only a model has a use for a
+/// single column, and its one name or its mark gives that away.
+inline bool is_one_column(std::string_view sample, const Encoding& model, char decimal) {
+  const std::vector<Record> records = read_records(sample, ';', 1, 64);
+  if (model.inputs.size() != 1 || records.empty() ||
+      std::ranges::any_of(records, [](const Record& record) { return record.cells.size() > 1; })) {
+    return false;
   }
-  if (has_comma) return ',';
-  // Semicolons are the sign of a country where a point groups thousands.
-  if (delimiter == ';' && !doubt.empty())
-    fail(doubt, " may have decimals or thousands; give the decimal mark with --decimal . or --decimal ,");
-  return 0;
+  const auto is_number = [](const Record& record) { return parse_number(record.cells[0], {',', true}).has_value(); };
+  return lower_case(records[0].cells[0]) == lower_case(model.inputs[0].name) ||
+         (decimal == ',' && std::ranges::all_of(records, is_number));
 }
 
 }  // namespace xlogistic::detail

@@ -28,9 +28,11 @@ inline bool looks_like_date(std::string_view text) {
     if (shape.starts_with(start)) return true;
   }
   if (shape.find('9') == std::string::npos || shape.size() > 32) return false;
-  for (const char* month : {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"}) {
-    const std::size_t at = shape.find(month);
-    if (at == 0 || (at == 2 && shape[0] == '9')) return true;
+  const std::size_t start = std::min(shape.find_first_not_of("9 .-/"), shape.size());
+  const std::string word = shape.substr(start, shape.find_first_of("9 .-/,", start) - start);
+  for (const std::string_view month : {"january", "february", "march", "april", "may", "june", "july", "august",
+                                       "september", "october", "november", "december"}) {
+    if (word.size() >= 3 && month.starts_with(word)) return true;
   }
   return false;
 }

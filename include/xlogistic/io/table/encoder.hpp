@@ -140,7 +140,7 @@ class Encoder {
 
   Meaning meaning_of(const Dictionary::Entry& entry, std::size_t slot) {
     const Slot& use = slots_.all[slot];
-    const std::string spelling = level_spelling(entry.text, layout_.decimal);
+    const std::string spelling = level_spelling(entry.text, layout_.marks.of_column[use.column]);
     if (use.role == Role::label)
       return {Meaning::Kind::value, static_cast<double>(classes_(spelling, layout_.place(entry.line, use.column)))};
     auto& places = places_[slot];

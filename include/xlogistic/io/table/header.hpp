@@ -8,87 +8,18 @@
 #include <set>
 #include <string>
 #include <unordered_set>
-#include <utility>
 #include <vector>
 
-#include "xlogistic/io/table/dialect.hpp"
-#include "xlogistic/io/table/missing.hpp"
+#include "xlogistic/io/table/sample.hpp"
 
 namespace xlogistic::detail {
 
-/// The records of a sample, with what each cell holds.
-class Sample {
- public:
-  Sample(std::vector<Record> records, char decimal, const MissingCells& missing) : records_(std::move(records)) {
-    std::erase_if(records_, [](const Record& record) { return record.filled() == 0; });
-    width_ = usual_width(records_);
-    balance_.resize(width_);
-    for (const Record& record : records_) {
-      auto& kinds = kinds_.emplace_back(width_, Kind::missing);
-      for (std::size_t j = 0; j < std::min(width_, record.cells.size()); ++j) {
-        const std::string& cell = record.cells[j];
-        if (parse_number(cell, decimal) || is_number_by_either_mark(cell)) {
-          kinds[j] = Kind::number;
-        } else if (!missing.contains(cell, decimal)) {
-          kinds[j] = Kind::text;
-        }
-      }
-    }
-    // The later half decides, since titles and headers come first.
-    for (std::size_t r = records_.size() / 2; r < records_.size(); ++r) {
-      for (std::size_t j = 0; fits(r) && j < width_; ++j) balance_[j] += static_cast<int>(kinds_[r][j]);
-    }
-  }
+inline std::string automatic_name(std::size_t column) { return "column" + std::to_string(column + 1); }
 
-  [[nodiscard]] const std::vector<Record>& records() const { return records_; }
-  [[nodiscard]] std::size_t width() const { return width_; }
-  [[nodiscard]] bool fits(std::size_t r) const { return records_[r].cells.size() == width_; }
-  [[nodiscard]] bool is_numeric(std::size_t column) const { return balance_[column] > 0; }
-
-  /// How many of the numeric columns hold a number in this record, and how many hold text.
-  [[nodiscard]] std::size_t numbers(std::size_t r) const { return count(r, Kind::number); }
-  [[nodiscard]] std::size_t words(std::size_t r) const { return count(r, Kind::text); }
-
-  /// Whether a column has at least as much text as numbers, from record `first` on.
-  [[nodiscard]] bool is_text(std::size_t column, std::size_t first) const {
-    int balance = 0;
-    bool has_text = false;
-    for (std::size_t r = first; r < records_.size() && column < width_; ++r) {
-      balance += static_cast<int>(kinds_[r][column]);
-      has_text = has_text || kinds_[r][column] == Kind::text;
-    }
-    return has_text && balance <= 0;
-  }
-
-  /// The distinct cells of a column from record `first` on.
-  [[nodiscard]] std::unordered_set<std::string_view> distinct(std::size_t column, std::size_t first) const {
-    std::unordered_set<std::string_view> cells;
-    for (std::size_t r = first; r < records_.size(); ++r) {
-      if (column < records_[r].cells.size()) cells.insert(records_[r].cells[column]);
-    }
-    return cells;
-  }
-
-  [[nodiscard]] bool is_empty(std::size_t column, std::size_t first) const {
-    return std::all_of(
-        records_.begin() + static_cast<std::ptrdiff_t>(first), records_.end(),
-        [&](const Record& record) { return column >= record.cells.size() || record.cells[column].empty(); });
-  }
-
- private:
-  enum class Kind : signed char { text = -1, missing = 0, number = 1 };
-
-  [[nodiscard]] std::size_t count(std::size_t r, Kind kind) const {
-    std::size_t found = 0;
-    for (std::size_t j = 0; j < width_; ++j) found += is_numeric(j) && kinds_[r][j] == kind ? 1U : 0U;
-    return found;
-  }
-
-  std::vector<Record> records_;
-  std::size_t width_ = 0;
-  std::vector<std::vector<Kind>> kinds_;
-  std::vector<int> balance_;
-};
+inline bool had_header(const Encoding& model) {
+  const std::vector<std::string>& names = model.columns;
+  return names.empty() || names.front() != automatic_name(0) || names.back() != automatic_name(names.size() - 1);
+}
 
 /// The record with which the table starts.
 struct Top {
@@ -98,40 +29,56 @@ struct Top {
 
 class TopFinder {
  public:
-  TopFinder(const Sample& sample, const std::string& file) : sample_(sample), records_(sample.records()), file_(file) {}
+  /// `model` is null unless the file is read for one.
+  TopFinder(const Sample& sample, const std::string& file, const Encoding* model, const ReadOptions& options)
+      : sample_(sample), records_(sample.records()), file_(file), model_(model), options_(options) {}
 
-  /// `names` are those that the caller expects in a header.
-  [[nodiscard]] Top find(const std::vector<std::string>& names, const ReadOptions& options) const {
-    const std::optional<std::size_t> named = options.header == false ? std::nullopt : record_with(names);
-    if (named && (*named == 0 || !options.skip)) return {*named, true};
-    const std::size_t first = options.skip ? 0 : first_full_record();
-    return {first, options.header ? *options.header : is_header(first)};
+  [[nodiscard]] Top find() const {
+    const std::optional<std::size_t> named = options_.header == false ? std::nullopt : record_with_names();
+    if (named && (*named == 0 || !options_.skip)) return {*named, true};
+    std::size_t first = options_.skip ? 0 : first_full_record();
+    const std::optional<bool> is_header = options_.header ? options_.header : looks_like_header(first);
+    if (!is_header) {
+      fail(file_, ", line ", records_[first].line, ": cannot tell whether ", shown(records_[first].cells, 6),
+           " is a header or a row; give --header or --no-header");
+    }
+    // With no header below it, what could be a row with empty cells is one.
+    while (!*is_header && first > 0 && sample_.fits(first - 1) && sample_.words(first - 1) == 0) --first;
+    return {first, *is_header};
   }
 
  private:
-  /// The first record that is nearly as wide as the table and has most of the names, or two of them.
-  [[nodiscard]] std::optional<std::size_t> record_with(const std::vector<std::string>& names) const {
-    std::unordered_set<std::string> wanted;
-    for (const std::string& name : names) {
-      if (!name.empty() && !parse_number(name)) wanted.insert(lower_case(name));
-    }
-    for (std::size_t r = 0; r < std::min<std::size_t>(records_.size(), 64) && !wanted.empty(); ++r) {
+  /// The first record that has two of the names that the model or the options use, or the only one. Names that are
+  /// numbers count only if the record has nothing but names.
+  [[nodiscard]] std::optional<std::size_t> record_with_names() const {
+    std::unordered_set<std::string> names{lower_case(options_.label)};
+    for (const std::string& name : model_ ? model_->columns : options_.features) names.insert(lower_case(name));
+    names.erase("");
+    for (std::size_t r = 0; r < std::min<std::size_t>(records_.size(), 64) && !names.empty(); ++r) {
       std::set<std::string> found;
+      std::size_t words = 0;
       for (const std::string& cell : records_[r].cells) {
-        if (found.size() < 2 && wanted.contains(lower_case(cell))) found.insert(cell);
+        if (names.contains(lower_case(cell)) && found.insert(cell).second && !parse_number(cell)) ++words;
       }
-      if (found.size() >= std::min<std::size_t>(wanted.size(), 2) && is_full(r)) return r;
+      const bool has_only_names =
+          model_ && found.size() == records_[r].filled() && found.size() >= model_->inputs.size();
+      if ((words >= std::min<std::size_t>(names.size(), 2) || has_only_names) && is_full(r)) return r;
       if (sample_.fits(r) && sample_.numbers(r) > 0 && sample_.words(r) == 0) break;
     }
     return {};
   }
 
-  /// Titles and export details have few cells, even when a spreadsheet pads them. A header may leave one unnamed.
+  /// Titles and export details have few cells, even when a spreadsheet pads them. A header may leave an index unnamed.
   [[nodiscard]] bool is_full(std::size_t r) const {
     const std::size_t used = std::max(records_.back().filled(), records_[records_.size() / 2].filled());
     const Record& record = records_[r];
-    const bool has_index = record.cells.size() == sample_.width() && record.cells[0].empty() && used <= 2;
-    return 2 * record.filled() > used || has_index;
+    const auto unnamed =
+        std::ranges::find_if(record.cells, [](const auto& cell) { return !cell.empty(); }) - record.cells.begin();
+    const bool has_index =
+        sample_.fits(r) && unnamed <= 3 && static_cast<std::size_t>(unnamed) + record.filled() == sample_.width();
+    // NumPy writes a header as a comment, but so it does any other remark.
+    const bool is_remark = record.cells[0] == "#" && record.cells.size() != sample_.width() + 1 && !sample_.fits(r);
+    return (2 * record.filled() > used || has_index) && !is_remark;
   }
 
   /// What lies above it is a title. A record of numbers never is, so that a broken first row is reported.
@@ -163,22 +110,55 @@ class TopFinder {
     return cells.size() == records_[r].filled();
   }
 
-  /// The names that pandas gives to columns that have none: 0, 1, 2, …, perhaps after an index or a label.
-  [[nodiscard]] bool counts_columns(std::size_t r) const {
+  /// The columns that have the names that pandas makes up: 0, 1, 2, …, perhaps between an index and a label.
+  [[nodiscard]] Range counted_columns(std::size_t r) const {
     const std::vector<std::string>& cells = records_[r].cells;
-    const std::size_t first = cells[0] == "0" ? 0 : 1;
-    std::size_t count = 0;
-    while (first + count < cells.size() && cells[first + count] == std::to_string(count)) ++count;
-    return count >= (cells[0].empty() ? 2 : 4) && first + count + 1 >= cells.size();
+    const std::size_t first = cells[0] == "0" && (cells.size() < 2 || cells[1] != "0") ? 0 : 1;
+    Range counted{first, first};
+    while (counted.end < cells.size() && cells[counted.end] == std::to_string(counted.size())) ++counted.end;
+    return counted.size() >= 2 && counted.end + 1 >= cells.size() && records_.size() > r + 1 ? counted : Range{};
   }
 
-  [[nodiscard]] bool is_header(std::size_t r) const {
-    if (counts_columns(r)) return true;
+  /// A row of small counts can begin 0, 1 too, but then its columns have those values again.
+  [[nodiscard]] std::optional<bool> counts_as_header(std::size_t r, Range counted) const {
+    std::size_t recurring = 0;
+    bool has_fractions = false;
+    for (std::size_t j = counted.begin; j < counted.end && counted.size() < 5; ++j) {
+      const auto cells = sample_.distinct(j, r + 1);
+      recurring += cells.contains(records_[r].cells[j]) ? 1U : 0U;
+      has_fractions = has_fractions || std::ranges::all_of(cells, [](std::string_view cell) {
+                        return cell.find_first_of(".,") != std::string_view::npos;
+                      });
+    }
+    if (counted.size() >= 5 || (has_fractions && records_.size() > r + 5) ||
+        (records_[r].cells[0].empty() && recurring == 0))
+      return true;
+    return recurring == counted.size() ? std::optional(false) : std::nullopt;
+  }
+
+  /// For a record that lacks the model's names: a level that the model knows shows a row.
+  [[nodiscard]] std::optional<bool> is_header_to_model(std::size_t r) const {
+    const std::unordered_set<std::string_view> cells(records_[r].cells.begin(), records_[r].cells.end());
+    for (const Input& input : model_->inputs) {
+      if (std::ranges::any_of(input.levels, [&](const std::string& level) { return cells.contains(level); }))
+        return false;
+    }
+    if (sample_.numbers(r) > 0) return false;
+    return had_header(*model_) ? std::optional(true) : std::nullopt;
+  }
+
+  /// Empty if it cannot be told.
+  [[nodiscard]] std::optional<bool> looks_like_header(std::size_t r) const {
+    if (const Range counted = counted_columns(r); counted.size() > 0) return counts_as_header(r, counted);
     const std::size_t words = sample_.words(r);
     const std::size_t numbers = sample_.numbers(r);
-    if (words > numbers || (records_.size() == r + 1 && numbers == 0)) return true;
+    if (words > numbers) return true;
+    if (model_ && words == 0) return is_header_to_model(r);
+    return records_.size() == r + 1 ? numbers == 0 : is_header_by_levels(r);
+  }
 
-    // A name is not among its column's levels.
+  /// A name is not among its column's levels.
+  [[nodiscard]] std::optional<bool> is_header_by_levels(std::size_t r) const {
     std::size_t columns = 0;
     std::size_t recurring = 0;
     std::size_t with_few_levels = 0;
@@ -189,12 +169,14 @@ class TopFinder {
       recurring += levels.contains(records_[r].cells[j]) ? 1U : 0U;
       with_few_levels += 10 * levels.size() < records_.size() - r ? 1U : 0U;
     }
-    if (numbers == 0 && recurring == 0) return columns > 0;
-    if (words == 0 && (recurring > 0 ? numbers > 0 || 2 * recurring >= columns : with_few_levels == 0)) return false;
-    if (words > 0 && recurring == 0 && (with_few_levels > 0 || has_distinct_cells(r)) && is_named_like_years(r))
+    if (sample_.numbers(r) == 0) {
+      if (recurring == 0 || recurring == columns) return recurring == 0 && columns > 0;
+    } else if (sample_.words(r) == 0) {
+      if (recurring > 0 || with_few_levels == 0) return false;
+    } else if (recurring == 0 && has_distinct_cells(r) && is_named_like_years(r)) {
       return true;
-    fail(file_, ", line ", records_[r].line, ": cannot tell whether ", shown(records_[r].cells, 6),
-         " is a header or a row; give --header or --no-header");
+    }
+    return {};
   }
 
   /// Whole numbers that rise from cell to cell.
@@ -211,6 +193,8 @@ class TopFinder {
   const Sample& sample_;
   const std::vector<Record>& records_;
   const std::string& file_;
+  const Encoding* model_;
+  const ReadOptions& options_;
 };
 
 }  // namespace xlogistic::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -9,23 +10,21 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/io/table/decimal_marks.hpp"
 #include "xlogistic/io/table/header.hpp"
 
 namespace xlogistic::detail {
-
-inline std::string automatic_name(std::size_t column) { return "column" + std::to_string(column + 1); }
 
 /// All that a table's first records tell. Constructing it leaves the source at the first row of data.
 struct TableLayout {
   std::string file;
   char delimiter = ',';
-  /// 0 if not known.
-  char decimal = 0;
+  DecimalMarks marks;
   bool has_header = false;
   /// Distinct. None if the file is empty.
   std::vector<std::string> names;
-  /// Row numbers or row names, which are no feature.
-  bool has_index = false;
+  /// How many of the first hold row numbers or row names, which are no features.
+  std::size_t index_columns = 0;
   /// For each column.
   std::vector<bool> is_text;
   std::vector<bool> is_blank;
@@ -34,25 +33,27 @@ struct TableLayout {
 
   TableLayout() = default;
 
-  /// `expected` are names that a header would have.
-  TableLayout(Source& source, const ReadOptions& options, const MissingCells& missing,
-              const std::vector<std::string>& expected)
-      : file(source.name()), delimiter(options.delimiter), decimal(options.decimal) {
+  /// `model` is null unless the file is read for one.
+  TableLayout(Source& source, const ReadOptions& options, const MissingCells& missing, const Encoding* model)
+      : file(source.name()), delimiter(options.delimiter) {
     if (delimiter == '"' || is_line_end(delimiter) || is_digit(delimiter) || delimiter == '.' || delimiter == '-')
       fail("--delimiter cannot be ", shown({&delimiter, 1}));
-    if (decimal != 0 && decimal != '.' && decimal != ',') fail("--decimal must be . or ,");
+    if (options.decimal != 0 && options.decimal != '.' && options.decimal != ',') fail("--decimal must be . or ,");
+    const char usual_mark = model ? model->decimal : '\0';
     const std::string text = sample_below_title(source, options.skip.value_or(0));
+    if (delimiter == 0 && model && is_one_column(text, *model, options.decimal == 0 ? usual_mark : options.decimal))
+      delimiter = no_character;
     if (delimiter == 0) delimiter = find_delimiter(text);
     std::vector<Record> records = read_records(text, delimiter, first_line, 1000);
     if (!records.empty() && records.back().cells.size() > limits::table_columns)
       fail(file, ", line ", records.back().line, ": a table may have ", limits::table_columns, " columns");
-    if (decimal == 0) decimal = find_decimal_mark(records, delimiter, file);
-    const Sample sample(std::move(records), decimal, missing);
+    const Sample sample(std::move(records), missing);
     if (sample.records().empty()) return;
 
-    const Top top = TopFinder(sample, file).find(expected, options);
+    const Top top = TopFinder(sample, file, model, options).find();
     has_header = top.is_header;
     name_columns(sample, top.record);
+    marks = {sample, top.record + (has_header ? 1 : 0), names.size(), delimiter, options.decimal, usual_mark};
     if (top.record > 0)
       notes.push_back(
           join("The table starts at line ", sample.records()[top.record].line, "; what is above is skipped."));
@@ -96,14 +97,16 @@ struct TableLayout {
     if (has_header) names = header_names(sample, top);
     if (!has_header) names.resize(sample.width());
     while (names.size() > 1 && names.back().empty() && sample.is_empty(names.size() - 1, first)) names.pop_back();
-    has_index = has_header && names.size() > 1 &&
-                (names[0].empty() || names[0] == "Unnamed: 0" || names[0] == "...1" || names[0] == "row.names" ||
-                 names[0] == "rownames");
+    const auto is_index = [](const std::string& name) {
+      return name.empty() || name.starts_with("Unnamed: ") || name == "...1" || name == "row.names" ||
+             name == "rownames";
+    };
+    while (has_header && index_columns + 1 < names.size() && is_index(names[index_columns])) ++index_columns;
     std::unordered_map<std::string, std::size_t> uses;
     for (std::size_t j = 0; j < names.size(); ++j) {
       is_text.push_back(sample.is_text(j, first));
       is_blank.push_back(has_header && names[j].empty() && sample.is_empty(j, first));
-      if (names[j].empty() && !(has_index && j == 0)) names[j] = automatic_name(j);
+      if (names[j].empty() && (j > 0 || index_columns == 0)) names[j] = automatic_name(j);
       const std::string given = names[j];
       while (uses[names[j]]++ > 0) names[j] = join(given, '.', uses[given]++ - 1);
       if (names[j] != given)
@@ -119,17 +122,21 @@ struct TableLayout {
     for (std::string& name : header) {
       if (name.size() > 2 && name.front() == '\'' && name.back() == '\'') name = name.substr(1, name.size() - 2);
     }
-    // R leaves the name of its row names out altogether.
-    const std::size_t rows = sample.records().size() - top - 1;
-    const auto row_names = sample.distinct(0, top + 1);
-    const auto has_fraction = [](std::string_view cell) {
-      return parse_number(cell) && !whole_number(parse_number(cell));
-    };
-    if (header.size() + 1 == sample.width() && !sample.is_empty(header.size(), top + 1) && row_names.size() == rows &&
-        std::ranges::none_of(row_names, has_fraction)) {
+    if (header.size() + 1 == sample.width() && !sample.is_empty(header.size(), top + 1) &&
+        has_row_names(sample, top + 1))
       header.insert(header.begin(), "");
-    }
     return header;
+  }
+
+  /// R gives its row names no name at all. They are distinct, and are quoted, text, or numbers that count up. Anything
+  /// else is a row with a cell too many.
+  [[nodiscard]] static bool has_row_names(const Sample& sample, std::size_t first) {
+    const std::span records = std::span(sample.records()).subspan(first);
+    if (sample.distinct(0, first).size() != records.size()) return false;
+    if (sample.is_text(0, first)) return records.size() > 1 || records[0].starts_with_quote;
+    const auto number = [](const Record& record) { return whole_number(parse_number(record.cells[0])); };
+    return std::ranges::all_of(records, &Record::starts_with_quote) ||
+           (records.size() > 2 && number(records[0]) && std::ranges::is_sorted(records, {}, number));
   }
 };
 

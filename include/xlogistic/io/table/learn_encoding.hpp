@@ -120,6 +120,7 @@ inline std::vector<std::string> learn_encoding(Survey survey, const ReadOptions&
   require_rows(survey);
   Encoding& encoding = report.encoding;
   encoding.columns = survey.names;
+  encoding.decimal = survey.decimal;
   encoding.merges_case = options.letter_case == LetterCase::merge;
   std::vector<std::string> clusters;
   for (SurveyedColumn& column : survey.columns) {

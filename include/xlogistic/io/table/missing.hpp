@@ -20,15 +20,15 @@ class MissingCells {
   MissingCells(const Encoding* model, const ReadOptions& options)
       : spellings_(model ? model->missing : std::vector<std::string>{"NA", "n/a", "#n/a", "nan", "null", "?"}) {
     for (const std::string& spelling : options.missing) {
-      if (!contains(spelling, 0)) spellings_.push_back(key(spelling, 0));
+      if (!contains(spelling)) spellings_.push_back(key(spelling));
     }
-    for (const std::string& spelling : options.not_missing) std::erase(spellings_, key(spelling, 0));
+    for (const std::string& spelling : options.not_missing) std::erase(spellings_, key(spelling));
   }
 
   [[nodiscard]] const std::vector<std::string>& spellings() const { return spellings_; }
 
-  [[nodiscard]] bool contains(std::string_view cell, char decimal) const {
-    return cell.empty() || std::ranges::find(spellings_, key(cell, decimal)) != spellings_.end();
+  [[nodiscard]] bool contains(std::string_view cell, Notation notation = {}) const {
+    return cell.empty() || std::ranges::find(spellings_, key(cell, notation)) != spellings_.end();
   }
 
   /// Such as -999.
@@ -37,8 +37,8 @@ class MissingCells {
   }
 
  private:
-  static std::string key(std::string_view cell, char decimal) {
-    return level_key(level_spelling(cell, decimal), cell.size() > 2);
+  static std::string key(std::string_view cell, Notation notation = {}) {
+    return level_key(level_spelling(cell, notation), cell.size() > 2);
   }
 
   std::vector<std::string> spellings_;

@@ -14,31 +14,31 @@ namespace xlogistic::detail {
 /// Turns chunks of a table into Cells. Threads share one.
 class RowParser {
  public:
-  /// A row of bare delimiters is no row to a fit, but a prediction owes it a line.
+  /// A row of bare delimiters is no row to a fit, but a prediction owes it a line. In a table of one column, that row
+  /// is a blank line.
   RowParser(const TableLayout& layout, const Slots& slots, const MissingCells& missing, bool keeps_empty_rows)
       : layout_(layout),
         slots_(slots),
         missing_(missing),
         keeps_empty_rows_(keeps_empty_rows),
         numbers_can_be_missing_(missing.has_numbers()),
-        // Where one character is both, a number with decimals is in quotes.
-        point_(layout.decimal == layout.delimiter ? no_point
-               : layout.decimal == 0              ? '.'
-                                                  : layout.decimal),
         slot_of_(layout.names.size(), unread),
         run_(layout.names.size() + 1) {
     for (std::size_t slot = 0; slot < slots.all.size(); ++slot) slot_of_[slots.all[slot].column] = slot;
     for (std::size_t column = slot_of_.size(); column-- > 0 && !numbers_can_be_missing_;) {
       const std::size_t slot = slot_of_[column];
       if (slot >= slots.inputs || slots.all[slot].is_text || column + 1 == slot_of_.size()) continue;
-      run_[column] = 1 + (slot_of_[column + 1] == slot + 1 ? run_[column + 1] : 0);
+      run_[column] =
+          1 +
+          (slot_of_[column + 1] == slot + 1 && plain_point(column + 1) == plain_point(column) ? run_[column + 1] : 0);
     }
   }
 
   void parse(const Chunk& chunk, Cells& cells) const {
     cells.clear(slots_);
     const std::size_t others = slots_.all.size() - slots_.inputs;
-    for (Cursor cursor(chunk.text(), layout_.delimiter, chunk.first_line); cursor.start_record();) {
+    for (Cursor cursor(chunk.text(), layout_.delimiter, chunk.first_line);
+         cursor.start_record(keeps_empty_rows_ && slot_of_.size() == 1);) {
       // The other slots are read into the room after the row, and moved from there.
       cells.inputs.resize((cells.rows + 1) * cells.width, others + 4);
       double* const row = cells.inputs.data() + cells.rows * cells.width;
@@ -51,8 +51,12 @@ class RowParser {
 
  private:
   static constexpr std::size_t unread = SIZE_MAX;
-  /// A byte that UTF-8 never has.
-  static constexpr char no_point = '\xFF';
+
+  /// The mark that the hot loop may take. Where it is the delimiter too, a number with decimals is in quotes.
+  [[nodiscard]] char plain_point(std::size_t column) const {
+    const Notation& notation = layout_.marks.of_column[column];
+    return notation.is_sure && notation.point != layout_.delimiter ? notation.point : no_character;
+  }
 
   /// False if every cell is empty.
   bool parse_row(Cursor& cursor, double* row, Cells& cells) const {
@@ -62,7 +66,7 @@ class RowParser {
     std::size_t column = 0;
     for (; cursor.has_cell(); ++column) {
       if (column < width && run_[column] > 0) {
-        const std::size_t count = read_numbers(cursor, row + slot_of_[column], run_[column]);
+        const std::size_t count = read_numbers(cursor, row + slot_of_[column], run_[column], plain_point(column));
         column += count;
         is_filled = is_filled || count > 0;
       }
@@ -87,7 +91,7 @@ class RowParser {
   }
 
   /// The hot loop: up to `most` plain numbers, each followed by the delimiter. Returns how many there were.
-  std::size_t read_numbers(Cursor& cursor, double* out, std::size_t most) const {
+  std::size_t read_numbers(Cursor& cursor, double* out, std::size_t most, char point) const {
     const char delimiter = layout_.delimiter;
     const char zeros[] = {'0', delimiter, '0', delimiter, '0', delimiter, '0', delimiter};
     const char* at = cursor.at();
@@ -99,7 +103,7 @@ class RowParser {
         at += sizeof zeros;
         continue;
       }
-      const char* const next = scan_number_in_line(at + (*at == ' ' ? 1 : 0), cursor.end(), point_, out[count]);
+      const char* const next = scan_number_in_line(at + (*at == ' ' ? 1 : 0), cursor.end(), point, out[count]);
       if (next == nullptr || *next != delimiter || (delimiter == ' ' && next[1] <= ' ')) break;
       ++count;
       at = next + 1;
@@ -110,8 +114,14 @@ class RowParser {
 
   double value_of(std::string_view cell, std::size_t line, std::size_t slot, Cells& cells) const {
     const Slot& use = slots_.all[slot];
-    if (!use.is_text && !(numbers_can_be_missing_ && missing_.contains(cell, layout_.decimal))) {
-      if (const std::optional<double> number = parse_number(cell, layout_.decimal)) {
+    const Notation& notation = layout_.marks.of_column[use.column];
+    if (!notation.is_sure && !use.is_text && cell.find_first_of(".,") != std::string_view::npos &&
+        parse_number(cell, {'.', true}) && parse_number(cell, {',', true})) {
+      fail(layout_.place(line, use.column), ": ", shown(cell),
+           " may have decimals or thousands; give the decimal mark with --decimal . or --decimal ,");
+    }
+    if (!use.is_text && !(numbers_can_be_missing_ && missing_.contains(cell, notation))) {
+      if (const std::optional<double> number = parse_number(cell, notation)) {
         if (use.role == Role::weight && *number < 0)
           fail(layout_.place(line, use.column), ": the weight ", shown(cell), " is negative");
         return *number;
@@ -122,7 +132,7 @@ class RowParser {
     const std::uint32_t number = dictionary.add(cell, line);
     if (number == known) {
       if (!is_utf8(cell)) fail(layout_.place(line, use.column), ": ", shown(cell), " is not UTF-8; give --encoding");
-      dictionary[number].is_missing = missing_.contains(cell, layout_.decimal);
+      dictionary[number].is_missing = missing_.contains(cell, notation);
     }
     return Cell::of_text(number);
   }
@@ -132,7 +142,6 @@ class RowParser {
   const MissingCells& missing_;
   bool keeps_empty_rows_;
   bool numbers_can_be_missing_;
-  char point_;
   std::vector<std::size_t> slot_of_;
   /// For each column: how many numeric inputs start there that are neighbours in the row too.
   std::vector<std::size_t> run_;

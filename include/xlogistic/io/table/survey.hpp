@@ -48,8 +48,9 @@ struct Survey {
   std::vector<SurveyedColumn> columns;
   std::size_t rows = 0;
   std::size_t kept = 0;
+  char decimal = 0;
 
-  auto members() { return std::tie(files, names, columns, rows, kept); }
+  auto members() { return std::tie(files, names, columns, rows, kept, decimal); }
 
   /// "data.csv, line 7, column 3 ('age')"
   [[nodiscard]] std::string place(const SurveyedColumn& column, const SurveyedText& text) const {
@@ -99,7 +100,7 @@ inline void count_cells(const Cells& cells, const Slots& slots, bool imputes, Su
 }
 
 inline Survey survey_cells(const Cells& cells, const TableLayout& layout, const Slots& slots, bool imputes) {
-  Survey survey{{layout.file}, layout.names, {}, cells.rows};
+  Survey survey{{layout.file}, layout.names, {}, cells.rows, 0, layout.marks.common};
   for (std::size_t slot = 0; slot < slots.all.size(); ++slot) {
     survey.columns.push_back({layout.names[slots.all[slot].column], slots.all[slot], 0, cells.rows, 0, 0, {}});
     survey.columns.back().texts.resize(cells.texts[slot].size());
@@ -112,7 +113,7 @@ inline Survey survey_cells(const Cells& cells, const TableLayout& layout, const 
       SurveyedText& text = column.texts[n];
       column.numbers -= text.count;
       if (entry.is_missing) column.missing += std::exchange(text.count, 0);
-      text.text = level_spelling(entry.text, layout.decimal);
+      text.text = level_spelling(entry.text, layout.marks.of_column[column.slot.column]);
       text.line = entry.line;
     }
     std::erase_if(column.texts, [](const SurveyedText& text) { return text.count == 0; });
@@ -152,6 +153,7 @@ inline void add_rank(Survey& all, Survey theirs) {
   }
   if (theirs.names != all.names || theirs.columns.size() != all.columns.size())
     fail(theirs.files[0], ": the columns are ", shown(theirs.names), ", but another rank's are ", shown(all.names));
+  if (all.decimal == 0) all.decimal = theirs.decimal;
   all.rows += theirs.rows;
   all.kept += theirs.kept;
   for (std::size_t slot = 0; slot < all.columns.size(); ++slot) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -22,7 +23,7 @@ class TableReader {
 
   void read(Source& source) {
     together(options_.team, [&] {
-      layout_ = TableLayout(source, options_, missing_, expected_names());
+      layout_ = TableLayout(source, options_, missing_, request_.encoding);
       if (request_.encoding) name_by_position(layout_, *request_.encoding);
       slots_ = request_.encoding ? match_slots(layout_, *request_.encoding, options_) : choose_slots(layout_, options_);
       report_.notes = layout_.notes;
@@ -33,17 +34,11 @@ class TableReader {
   }
 
  private:
-  [[nodiscard]] std::vector<std::string> expected_names() const {
-    if (request_.encoding) return request_.encoding->columns;
-    std::vector<std::string> names = options_.features;
-    names.push_back(options_.label);
-    return names;
-  }
-
   void read_cells(Source& source) {
     const RowParser parser(layout_, slots_, missing_, !options_.labelled);
     cells_.clear(slots_);
-    Chunks(source, layout_.first_line, [&](std::string_view text) { return whole_records(text, layout_.delimiter); })
+    Chunks(source, layout_.first_line, request_.shrinkage(),
+           [&](std::string_view text) { return whole_records(text, layout_.delimiter); })
         .run<Cells>(
             options_.execution,
             [&](const Chunk& chunk, Cells& cells) {
@@ -78,6 +73,7 @@ class TableReader {
       Survey mine = survey_cells(cells_, layout_, slots_, options_.impute);
       clusters = learn_encoding(survey_of_all(options_.team, std::move(mine)), options_, report_);
       note_row_counters();
+      note_merged_codes();
     }
     encoder_.emplace(layout_, slots_, request_.encoding ? options_.unseen : Unseen::add, clusters, report_);
   }
@@ -90,6 +86,23 @@ class TableReader {
       if (i < cells_.rows) continue;
       report_.notes.push_back(shown(layout_.names[slots_.all[slot].column]) +
                               " counts the rows. If it is an id, leave it out with --drop.");
+    }
+  }
+
+  /// As numbers they are one level, but as codes, such as those of diseases, they may not be.
+  void note_merged_codes() {
+    for (std::size_t slot = 0; slot < slots_.inputs; ++slot) {
+      const std::size_t column = slots_.all[slot].column;
+      std::unordered_map<std::string, std::string_view> first;
+      for (std::size_t n = 0; n < cells_.texts[slot].size(); ++n) {
+        const std::string& text = cells_.texts[slot][n].text;
+        if (text.find('.') == std::string::npos) continue;
+        const auto [other, is_new] = first.emplace(level_spelling(text, layout_.marks.of_column[column]), text);
+        if (is_new) continue;
+        report_.notes.push_back(join("In ", shown(layout_.names[column]), ", equal numbers such as ",
+                                     shown(other->second), " and ", shown(text), " are one level."));
+        break;
+      }
     }
   }
 
