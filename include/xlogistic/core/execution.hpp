@@ -52,22 +52,25 @@ XLOGISTIC_OUT_OF_LINE inline Execution resolved(Execution execution) {
 }
 
 /// A borrowed callable: crosses a non-template boundary without allocating.
-template <class... Arguments>
-class Callback {
+template <class Result, class... Arguments>
+class Borrowed {
  public:
   template <std::invocable<Arguments...> Function>
-    requires(!std::same_as<Function, Callback>)
-  Callback(const Function& function)
+    requires(!std::same_as<Function, Borrowed>)
+  Borrowed(const Function& function)
       : function_(std::addressof(function)), call_([](const void* erased, Arguments... arguments) {
-          (*static_cast<const Function*>(erased))(arguments...);
+          return static_cast<Result>((*static_cast<const Function*>(erased))(arguments...));
         }) {}
 
-  void operator()(Arguments... arguments) const { call_(function_, arguments...); }
+  Result operator()(Arguments... arguments) const { return call_(function_, arguments...); }
 
  private:
   const void* function_;
-  void (*call_)(const void*, Arguments...);
+  Result (*call_)(const void*, Arguments...);
 };
+
+template <class... Arguments>
+using Callback = Borrowed<void, Arguments...>;
 
 struct Range {
   std::size_t begin = 0;

@@ -3,6 +3,8 @@
 // A kernel is a template on its width W, in doubles. It is inlined into one wrapper for each instruction set, so users
 // need no -march flag and the kernel is written once.
 
+#include <bit>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -44,6 +46,15 @@ struct Pack {
       Pack first;  // the one spelling that g++ turns into a single broadcast: the other lanes are never read
       first.lanes[0] = value;
       return pick<0, 0>(first, first, std::make_index_sequence<W>{});
+    }
+  }
+
+  /// For one or two lanes.
+  XLOGISTIC_KERNEL static Pack of(T first, [[maybe_unused]] T last) {
+    if constexpr (W == 1) {
+      return {first};
+    } else {
+      return {Native{first, last}};
     }
   }
 
@@ -175,6 +186,22 @@ XLOGISTIC_END_EXACT
 template <std::size_t W>
 XLOGISTIC_KERNEL Pack<W> magnitude(const Pack<W>& x) {
   return Pack<W, std::uint64_t>{x.template as<std::uint64_t>().lanes & 0x7FFF'FFFF'FFFF'FFFFU}.template as<double>();
+}
+
+template <std::size_t W>
+XLOGISTIC_KERNEL Pack<W> square_root(const Pack<W>& x) {
+  Pack<W> root;
+#if defined(XLOGISTIC_X86_DISPATCH) && !defined(__clang__)
+  // g++ has no square root of a vector, and errno keeps it from making one of a loop.
+  if constexpr (W > 2) {
+    asm("vsqrtpd {%1, %0|%0, %1}" : "=v"(root.lanes) : "v"(x.lanes));
+    return root;
+  }
+#endif
+  double roots[W];
+  for (std::size_t lane = 0; lane < W; ++lane) roots[lane] = std::sqrt(std::abs(x[lane]));
+  root = Pack<W>::load(roots);
+  return root;
 }
 
 /// (weight·x)·x, in that order even under -ffast-math: x² alone may overflow where the weight is tiny or 0.

@@ -82,8 +82,13 @@ class DenseMatrix final : public Matrix {
   }
 
   void read_entries(std::size_t row, RowEntries& entries) const override {
-    entries.take(
-        columns(), [&](std::size_t j) { return value(row, j); }, [](std::size_t j) { return j; });
+    const auto column = [](std::size_t j) { return j; };
+    // Copies, which the stores cannot alias.
+    const auto element = [this, row, x = at(row, 0), stride = x_.column_stride, scale = x_.scale,
+                          plain = shifts_.empty()](std::size_t j) {
+      return plain ? scale * static_cast<double>(x[static_cast<std::ptrdiff_t>(j) * stride]) : value(row, j);
+    };
+    entries.take(columns(), element, column);
   }
 
   [[nodiscard]] Layout stream_layout(std::size_t outputs) const override {
@@ -102,7 +107,9 @@ class DenseMatrix final : public Matrix {
       const std::size_t count = std::min(in_order.size(), stream.order.size() - first);
       const Rows<const double> x = stage.read(stream.order.subspan(first, count), nullptr, columns());
       const auto turn = [&](std::size_t n) { stream.turn(first + n); };
-      const RowStream part{Indices(in_order).first(count), stream.outputs, stream.coefficients, stream.values, turn};
+      const auto lone_turn = [&](std::size_t n, double value) { return stream.lone_turn(first + n, value); };
+      const RowStream part{
+          Indices(in_order).first(count), stream.outputs, stream.coefficients, stream.values, turn, lone_turn};
       stream_rows(simd(), part, x.data, static_cast<std::ptrdiff_t>(x.stride), columns(), 1);
     }
   }

@@ -14,6 +14,19 @@ XLOGISTIC_KERNEL void widen(const Element* x, double scale, std::size_t size, do
   for (; j < size; ++j) out[j] = scale * static_cast<double>(x[j]);
 }
 
+/// out += Σₖ factors[k]·x[k], in whole vectors. Each of x's rows has a load instruction of its own, which is what lets
+/// the hardware's prefetcher follow it.
+template <std::size_t W, std::size_t Count, Number Element>
+XLOGISTIC_KERNEL void add_abreast(Rows<const Element> x, const double* factors, std::size_t size, double* out) {
+  using P = Pack<W>;
+  for (std::size_t i = 0; i < size; i += W) {
+    P sum = P::load(out + i);
+    XLOGISTIC_UNROLL
+    for (std::size_t k = 0; k < Count; ++k) sum = multiply_add(P::all(factors[k]), P::load(x[k] + i), sum);
+    sum.store(out + i);
+  }
+}
+
 template <std::size_t W>
 XLOGISTIC_KERNEL void square_in_place(double* x, std::size_t size) {
   for (std::size_t j = 0; j < size; j += W) (Pack<W>::load(x + j) * Pack<W>::load(x + j)).store(x + j);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "xlogistic/matrix/dense_kernels.hpp"
 #include "xlogistic/matrix/matrix.hpp"
 
 namespace xlogistic::detail {
@@ -52,13 +53,7 @@ class DensePass {
   template <Number Element>
   void by_columns(Rows<const Element> x, Range block) {
     clear_values();
-    constexpr std::size_t streams = 16;
-    // A few columns at a time: more streams than this defeat the hardware's prefetcher.
-    for (std::size_t j = 0; pass_.coefficients != nullptr && j < columns_; j += streams) {
-      Product<Element>{{coefficients_[0] + j, stride_, 1}, pass_.outputs, x.from(j, 0),
-                       std::min(streams, columns_ - j),    block.size(),  values_}
-          .run(simd_);
-    }
+    if (pass_.coefficients != nullptr) score_by_columns(x, block.size());
     visit(block, scale_);
     if (pass_.sums != nullptr) Dots<Element>{x, columns_, values_, pass_.outputs, block.size(), sums_}.run(simd_);
   }
@@ -74,7 +69,7 @@ class DensePass {
  private:
   static std::size_t block_rows_for(std::size_t columns, std::size_t outputs, bool by_columns) {
     // Shorter runs down a column do not stream from memory.
-    if (by_columns) return columns > 100 ? 256 : 1024;
+    if (by_columns) return columns <= 100 ? 1024 : outputs == 1 ? 512 : 256;
     // One output keeps its block in the first-level cache. Several need more rows to pay for loading and storing sums.
     return outputs == 1 ? rows_in(30'000, columns) : std::max<std::size_t>(rows_in(200'000, columns + outputs), 24);
   }
@@ -82,6 +77,21 @@ class DensePass {
   [[nodiscard]] std::size_t readings() const {
     const std::size_t k = pass_.outputs;
     return (pass_.coefficients != nullptr ? k / 3 + k % 3 : 0) + (pass_.sums != nullptr ? k / 4 + k % 4 : 0);
+  }
+
+  /// A few columns at a time: more streams than this defeat the hardware's prefetcher.
+  template <Number Element>
+  void score_by_columns(Rows<const Element> x, std::size_t rows) const {
+    constexpr std::size_t streams = 16;
+    for (std::size_t j = 0; j < columns_; j += streams) {
+      const std::size_t count = std::min(streams, columns_ - j);
+      if (pass_.outputs == 1 && count == streams) {
+        XLOGISTIC_AT_WIDTH(simd_, add_abreast<W, streams>(x.from(j, 0), coefficients_[0] + j, rows, values_[0]));
+      } else {
+        Product<Element>{{coefficients_[0] + j, stride_, 1}, pass_.outputs, x.from(j, 0), count, rows, values_}.run(
+            simd_);
+      }
+    }
   }
 
   template <Number Element>

@@ -96,6 +96,8 @@ struct RowStream {
   /// One for each output, in padded storage.
   double* values;
   Callback<std::size_t> turn;
+  /// Takes the place of `values` and `turn` for one output. Each row waits for this value, so it stays in a register.
+  Borrowed<double, std::size_t, double> lone_turn;
 
   /// A row to fetch while working on order[n].
   [[nodiscard]] XLOGISTIC_KERNEL std::size_t upcoming(std::size_t n, std::size_t distance) const {
@@ -111,7 +113,7 @@ struct RowEntries {
 
   /// Takes those of value(0) … value(size - 1) that are not 0, without a branch to mispredict.
   template <std::invocable<std::size_t> Value, std::invocable<std::size_t> Column>
-  void take(std::size_t size, const Value& value, const Column& column) {
+  void take(std::size_t size, Value value, Column column) {
     if (values.size() <= size) *this = {Vector(2 * size + 1), Array<std::size_t>(2 * size + 1)};
     std::size_t kept = 0;
     for (std::size_t p = 0; p < size; ++p) {
@@ -121,6 +123,11 @@ struct RowEntries {
       kept += magnitude_bits(x) != 0 ? 1U : 0U;
     }
     count = kept;
+  }
+
+  void append(double value, std::size_t column) {
+    values[count] = value;
+    columns[count++] = column;
   }
 };
 

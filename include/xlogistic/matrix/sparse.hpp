@@ -117,6 +117,7 @@ class SparseMatrix final : public Matrix {
 
   void read_entries(std::size_t i, RowEntries& entries) const override {
     const Row x = row(i);
+    row(std::min(i + 2, rows() - 1)).fetch();
     entries.take(
         x.count, [x](std::size_t p) { return x.value(p); }, [x](std::size_t p) { return x.index(p); });
   }
@@ -291,9 +292,7 @@ class SparseMatrix final : public Matrix {
       // Rows in file order are fetched by the products themselves.
       if (stream.upcoming(n, 2) != stream.order[n] + 2) upcoming.fetch();
       if (stream.outputs == 1) {
-        stream.values[0] = x.dot(w);
-        stream.turn(n);
-        x.add_to(stream.values[0], w);
+        x.add_to(stream.lone_turn(n, x.dot(w)), w);
       } else {
         x.template dot<W>(w, stream.outputs, upcoming, w, stream.values);
         std::fill(stream.values + stream.outputs, stream.values + round_up(stream.outputs), 0.0);

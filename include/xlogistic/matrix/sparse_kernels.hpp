@@ -22,26 +22,41 @@ struct StoredValues {
     for (std::size_t byte = 0; byte < count * sizeof(Index) + 63; byte += 64) prefetch(indices, byte);
   }
 
+  static constexpr std::size_t pair = portable_width;
+  using Pair = Pack<pair>;
+
+  [[nodiscard]] XLOGISTIC_KERNEL Pair gather(const double* w, std::size_t p) const {
+    return Pair::of(w[index(p)], w[index(p + pair - 1)]);
+  }
+
+  // One output is bound by the number of loads, so these take the stored values in pairs.
+
   [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w) const {
-    double sums[4] = {};
+    Pair sums[4] = {};
     std::size_t p = 0;
-    for (; p + 8 <= count; p += 8) {
+    for (; p + 4 * pair <= count; p += 4 * pair) {
       prefetch(values + p, 4096);
       prefetch(indices + p, 2048);
       XLOGISTIC_UNROLL
-      for (std::size_t u = 0; u < 8; ++u) sums[u % 4] += value(p + u) * w[index(p + u)];
+      for (std::size_t u = 0; u < 4; ++u)
+        sums[u] = multiply_add(Pair::load(values + p + u * pair), gather(w, p + u * pair), sums[u]);
     }
-
-    for (; p < count; ++p) sums[0] += value(p) * w[index(p)];
-    return sums[0] + sums[1] + (sums[2] + sums[3]);
+    double rest = 0;
+    for (; p < count; ++p) rest += value(p) * w[index(p)];
+    return rest + lane_sum(sums[0] + sums[1] + (sums[2] + sums[3]));
   }
 
   // NOLINTNEXTLINE(readability-non-const-parameter): the check misses writes whose index depends on a template.
   XLOGISTIC_KERNEL void add_to(double factor, double* w) const {
     std::size_t p = 0;
-    for (; p + 4 <= count; p += 4) {
+    for (; p + 2 * pair <= count; p += 2 * pair) {
       XLOGISTIC_UNROLL
-      for (std::size_t u = 0; u < 4; ++u) w[index(p + u)] += factor * value(p + u);
+      for (std::size_t u = 0; u < 2; ++u) {
+        const std::size_t at = p + u * pair;
+        const Pair sum = multiply_add(Pair::all(factor), Pair::load(values + at), gather(w, at));
+        XLOGISTIC_UNROLL
+        for (std::size_t lane = 0; lane < pair; ++lane) w[index(at + lane)] = sum[lane];
+      }
     }
     for (; p < count; ++p) w[index(p)] += factor * value(p);
   }

@@ -27,34 +27,35 @@ class PlainSteps {
     }
   }
 
-  /// For each row and output: w += pace·step(s·(y - p))·x. `seen` is t. Returns false if a score overflows.
-  template <std::invocable<double> Step>
+  /// For each row and output: w += step(s·(y - p), pace)·x. `seen` is t. Returns false if a score overflows.
+  template <std::invocable<double, double> Step>
   bool run(Vector& parameters, double& seen, const Step& step) && {
     load(parameters);
     double* intercepts = &parameters[task_.columns * outputs_];
-    const double intercept_rate = task_.intercept ? 1 : 0;
-    double* values = values_.data();
     bool is_finite = true;
     // Each row waits for the one before, so the way from its score to its step is kept short.
-    const auto turn_with = [&](std::size_t n, std::size_t outputs, double* work) XLOGISTIC_INLINED {
+    const auto turn_with = [&](std::size_t n, std::size_t outputs, double* values) XLOGISTIC_INLINED {
       const std::size_t row = task_.order[n];
       const double weight = task_.observations.weight(row);
       const double pace = decay_ == 0 ? 1 : 1 / (1 + decay_ * seen);
       seen += weight;
-      for (std::size_t k = 0; k < outputs; ++k) work[k] = scale_ * values[k] + intercepts[k];
-      is_finite = task_.to_residuals(row, outputs, work) && is_finite;
-      if (shrinks_) shrink(n, weight * pace);
+      for (std::size_t k = 0; k < outputs; ++k) values[k] = scale_ * values[k] + intercepts[k];
+      if (shrinks_) [[unlikely]]
+        shrink(n, weight * pace);
+      if (!task_.to_residuals(row, outputs, values)) is_finite = false;
       for (std::size_t k = 0; k < outputs; ++k) {
-        const double change = step(-work[k]);
-        values[k] = change * (pace * inverse_scale_);
-        intercepts[k] += change * (pace * intercept_rate);
+        const double change = step(-values[k], pace);
+        values[k] = shrinks_ ? change * inverse_scale_ : change;
+        if (task_.intercept) intercepts[k] += change;
       }
     };
-    const auto turn = [&](std::size_t n) {
-      double lone = 0;
-      outputs_ == 1 ? turn_with(n, 1, &lone) : turn_with(n, outputs_, values);
+    const auto turn = [&](std::size_t n) { turn_with(n, outputs_, values_.data()); };
+    const auto lone_turn = [&](std::size_t n, double value) {
+      turn_with(n, 1, &value);
+      return value;
     };
-    if (!task_.order.empty()) task_.matrix.run(RowStream{task_.order, outputs_, coefficients_, values, turn});
+    if (!task_.order.empty())
+      task_.matrix.run(RowStream{task_.order, outputs_, coefficients_, values_.data(), turn, lone_turn});
     if (!is_finite) task_.matrix.require_finite();
     store(parameters);
     return is_finite;
@@ -89,7 +90,7 @@ class PlainSteps {
     return time == 1 ? shrinkage_[j] : std::pow(shrinkage_[j], time);
   }
 
-  void shrink(std::size_t n, double time) {
+  XLOGISTIC_OUT_OF_LINE void shrink(std::size_t n, double time) {
     if (shrunk_at_.empty()) {
       scale_ *= shrinkage(0, time);
       if (scale_ < 1e-100) fold_scale();
@@ -151,7 +152,8 @@ class RowSteps {
     objective_.count_passes(1);
     const detail::ColumnSet all(objective_.columns() + 1);
     double seen = 0;
-    return detail::PlainSteps(detail::RowTask::of(objective_, order, all), rate_, 0).run(parameters, seen, step);
+    const auto even_step = [&](double y_less_p, double /*pace*/) { return step(y_less_p); };
+    return detail::PlainSteps(detail::RowTask::of(objective_, order, all), rate_, 0).run(parameters, seen, even_step);
   }
 
  private:

@@ -39,7 +39,7 @@ struct SgdAscent {
     if (!state.accumulators.empty()) detail::fail("this stream began with AdaGrad, and cannot go on with SgdAscent");
     const double rate = learning_rate / (1 + decay * static_cast<double>(task.epoch));
     // For each row, w += rate·(y - p)·x.
-    const auto step = [rate](double y_less_p) { return rate * y_less_p; };
+    const auto step = [rate](double y_less_p, double pace) { return rate * pace * y_less_p; };
     return detail::PlainSteps(task, rate, row_decay).run(w, state.weight, step);
   }
 };
