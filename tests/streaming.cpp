@@ -303,6 +303,40 @@ TEST_CASE("a bad batch leaves no trace") {
   CHECK(!model.is_fitted());
 }
 
+TEST_CASE("a few unsorted values in a very wide batch are checked, and go to their columns") {
+  Model model;
+  const auto batch = [&](int last) {
+    const xl::CsrMatrix<double, int> x(1, 1000, {1, 2, 4}, {900, 3, last}, {0, 3});
+    return model.partial_fit(x, std::vector{1}, {0, 1}, xl::SgdAscent{.learning_rate = 1});
+  };
+  CHECK_REFUSED("repeats index 900 in row 0", batch(900));
+  CHECK(batch(5).objective == near(std::log(2.0), 1e-15));
+  std::vector<double> expected(1000);
+  expected[900] = 0.5;
+  expected[3] = 1;
+  expected[5] = 2;
+  CHECK(distance(model.coefficients(), expected) == 0);
+}
+
+TEST_CASE("without an intercept, a stream leaves the intercepts as they are") {
+  const Stream stream = stream_of(2);
+  Stream shifted = stream;
+  std::vector<double> offsets;
+  for (const double offset : stream.all.offsets) offsets.push_back(offset + 2);
+  shifted.all.offsets = offsets;
+  const auto check = [&](const auto& solver) {
+    Model held = Model::from_coefficients(std::vector<double>(90), {2}, std::vector{0, 1}, {.intercept = false});
+    Model none({.intercept = false});
+    stream.feed(held, solver, true);
+    shifted.feed(none, solver, true);
+    CHECK(distance(held.coefficients(), none.coefficients()) < 1e-12);
+    CHECK(held.intercepts()(0) == 2);
+    CHECK(none.intercepts()(0) == 0);
+  };
+  check(sgd);
+  check(adagrad);
+}
+
 TEST_CASE("a stream reports divergence") {
   Data data = draw({});
   Model model;

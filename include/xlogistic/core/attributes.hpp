@@ -2,6 +2,13 @@
 
 // What the library asks of g++ and clang. Other compilers decide for themselves.
 
+#if defined(__GNUC__) && !defined(XLOGISTIC_SCALAR_ONLY)
+#define XLOGISTIC_VECTOR_EXTENSIONS
+#ifdef __x86_64__
+#define XLOGISTIC_X86_DISPATCH
+#endif
+#endif
+
 #ifdef __GNUC__
 #define XLOGISTIC_INLINED __attribute__((always_inline))
 /// For a body that costs far more than a call and has many callers, whose compile time it would multiply.

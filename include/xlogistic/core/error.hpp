@@ -1,8 +1,5 @@
 #pragma once
 
-#include <bit>
-#include <concepts>
-#include <cstdint>
 #include <initializer_list>
 #include <locale>
 #include <sstream>
@@ -10,6 +7,7 @@
 #include <string>
 
 #include "xlogistic/core/attributes.hpp"
+#include "xlogistic/core/number.hpp"
 
 namespace xlogistic {
 
@@ -18,9 +16,6 @@ class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
-
-template <class T>
-concept Number = std::is_arithmetic_v<T>;
 
 namespace detail {
 
@@ -67,12 +62,6 @@ template <Printable... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
   fail_with({parts...});
 }
-
-// These read the bits, because -ffast-math folds std::isfinite and std::isnan to constants.
-inline std::uint64_t magnitude_bits(double value) { return std::bit_cast<std::uint64_t>(value) << 1U; }
-inline constexpr std::uint64_t infinity_bits = 0xFFE0'0000'0000'0000;
-inline bool is_finite(double value) { return magnitude_bits(value) < infinity_bits; }
-inline bool is_nan(double value) { return magnitude_bits(value) > infinity_bits; }
 
 XLOGISTIC_OUT_OF_LINE inline void require_non_negative(const char* name, double value) {
   if (!is_finite(value) || value < 0) fail(name, " must be finite and at least 0, but is ", value);

@@ -1,22 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <exception>
-#include <memory>
 
 #include "xlogistic/core/attributes.hpp"
+#include "xlogistic/core/callback.hpp"
 
 #ifdef _OPENMP
 #include <omp.h>
-#endif
-
-#if defined(__GNUC__) && !defined(XLOGISTIC_SCALAR_ONLY)
-#define XLOGISTIC_VECTOR_EXTENSIONS
-#ifdef __x86_64__
-#define XLOGISTIC_X86_DISPATCH
-#endif
 #endif
 
 namespace xlogistic {
@@ -50,27 +42,6 @@ XLOGISTIC_OUT_OF_LINE inline Execution resolved(Execution execution) {
 #endif
   return {std::max<std::size_t>(execution.threads, 1), std::min(execution.simd, widest_simd())};
 }
-
-/// A borrowed callable: crosses a non-template boundary without allocating.
-template <class Result, class... Arguments>
-class Borrowed {
- public:
-  template <std::invocable<Arguments...> Function>
-    requires(!std::same_as<Function, Borrowed>)
-  Borrowed(const Function& function)
-      : function_(std::addressof(function)), call_([](const void* erased, Arguments... arguments) {
-          return static_cast<Result>((*static_cast<const Function*>(erased))(arguments...));
-        }) {}
-
-  Result operator()(Arguments... arguments) const { return call_(function_, arguments...); }
-
- private:
-  const void* function_;
-  Result (*call_)(const void*, Arguments...);
-};
-
-template <class... Arguments>
-using Callback = Borrowed<void, Arguments...>;
 
 struct Range {
   std::size_t begin = 0;

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "xlogistic/core/rows.hpp"
 #include "xlogistic/core/simd.hpp"
-#include "xlogistic/matrix/products.hpp"
 
 namespace xlogistic::detail {
 

@@ -51,21 +51,40 @@ class CsrView {
 
   /// Throws unless the rows in [first, last) have distinct indices within the columns.
   void check_indices(std::size_t first, std::size_t last) const {
-    std::vector<std::size_t> seen_in;
+    std::vector<std::size_t> scratch;
     for (std::size_t i = first; i < last; ++i) {
       if (ascends_within_columns(i)) continue;
       for (std::size_t p = start(i); p < start(i + 1); ++p) {
         if (column(p) >= columns_) {
           detail::fail("sparse X has index ", +indices_[p], " in row ", i, ", outside its ", columns_, " columns");
         }
-        seen_in.resize(columns_, rows_);
-        if (std::exchange(seen_in[column(p)], i) == i)
-          detail::fail("sparse X repeats index ", column(p), " in row ", i);
       }
+      // A few rows of a very wide matrix do not repay a mark for each column.
+      const std::size_t repeat =
+          values_.size() < columns_ / 16 ? repeat_by_sorting(i, scratch) : repeat_by_marking(i, scratch);
+      if (repeat != columns_) detail::fail("sparse X repeats index ", repeat, " in row ", i);
     }
   }
 
  private:
+  // These return an index that row i repeats, or columns().
+
+  std::size_t repeat_by_marking(std::size_t i, std::vector<std::size_t>& seen_in) const {
+    seen_in.resize(columns_, rows_);
+    for (std::size_t p = start(i); p < start(i + 1); ++p) {
+      if (std::exchange(seen_in[column(p)], i) == i) return column(p);
+    }
+    return columns_;
+  }
+
+  std::size_t repeat_by_sorting(std::size_t i, std::vector<std::size_t>& sorted) const {
+    sorted.resize(start(i + 1) - start(i));
+    for (std::size_t p = 0; p < sorted.size(); ++p) sorted[p] = column(start(i) + p);
+    std::sort(sorted.begin(), sorted.end());
+    const auto found = std::adjacent_find(sorted.begin(), sorted.end());
+    return found != sorted.end() ? *found : columns_;
+  }
+
   [[nodiscard]] bool ascends_within_columns(std::size_t i) const {
     const Index* row = indices_.data() + start(i);
     const std::size_t count = start(i + 1) - start(i);

@@ -5,31 +5,15 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
-#include <span>
-#include <vector>
 
 #include "xlogistic/core/array.hpp"
 #include "xlogistic/core/execution.hpp"
-#include "xlogistic/matrix/products.hpp"
+#include "xlogistic/core/rows.hpp"
+#include "xlogistic/matrix/indices.hpp"
+#include "xlogistic/matrix/row_stream.hpp"
 #include "xlogistic/matrix/symmetric.hpp"
 
 namespace xlogistic::detail {
-
-using Indices = std::span<const std::size_t>;
-
-XLOGISTIC_OUT_OF_LINE inline std::vector<std::size_t> all_indices(std::size_t count) {
-  std::vector<std::size_t> indices(count);
-  for (std::size_t i = 0; i < count; ++i) indices[i] = i;
-  return indices;
-}
-
-/// Whether each index is one more than the last.
-inline bool is_run(Indices indices) {
-  for (std::size_t n = 1; n < indices.size(); ++n) {
-    if (indices[n] != indices[0] + n) return false;
-  }
-  return true;
-}
 
 /// One value for each output and each of `count` rows from `first`: values[output][row - first].
 /// `first` is a multiple of `line_width`, and there is room up to the next multiple after the last row.
@@ -85,57 +69,6 @@ struct GramRequest {
   const double* centres;
   /// Single precision will do.
   bool rough = false;
-};
-
-/// For each n in turn, with x the row order[n]: values = x·coefficients; turn(n); coefficients += x·values.
-struct RowStream {
-  Indices order;
-  std::size_t outputs;
-  /// Laid out as Matrix::stream_layout says.
-  double* coefficients;
-  /// One for each output, in padded storage.
-  double* values;
-  Callback<std::size_t> turn;
-  /// Takes the place of `values` and `turn` for one output. Each row waits for this value, so it stays in a register.
-  Borrowed<double, std::size_t, double> lone_turn;
-
-  /// A row to fetch while working on order[n].
-  [[nodiscard]] XLOGISTIC_KERNEL std::size_t upcoming(std::size_t n, std::size_t distance) const {
-    return order[std::min(n + distance, order.size() - 1)];
-  }
-};
-
-/// The values of one row that are not 0, with room for one more.
-struct RowEntries {
-  Vector values;
-  Array<std::size_t> columns;
-  std::size_t count = 0;
-
-  /// Takes those of value(0) … value(size - 1) that are not 0, without a branch to mispredict.
-  template <std::invocable<std::size_t> Value, std::invocable<std::size_t> Column>
-  void take(std::size_t size, Value value, Column column) {
-    if (values.size() <= size) *this = {Vector(2 * size + 1), Array<std::size_t>(2 * size + 1)};
-    std::size_t kept = 0;
-    for (std::size_t p = 0; p < size; ++p) {
-      const double x = value(p);
-      values[kept] = x;
-      columns[kept] = column(p);
-      kept += magnitude_bits(x) != 0 ? 1U : 0U;
-    }
-    count = kept;
-  }
-
-  void append(double value, std::size_t column) {
-    values[count] = value;
-    columns[count++] = column;
-  }
-};
-
-/// Coefficient (j, k) is at j·column_stride + k·output_stride.
-struct Layout {
-  std::size_t column_stride;
-  std::size_t output_stride;
-  std::size_t size;
 };
 
 /// X behind a non-template boundary, so that storage and element types do not multiply the code above it.

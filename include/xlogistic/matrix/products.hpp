@@ -2,62 +2,14 @@
 
 // The two register-tiled products behind every dense operation: scores, gradients, Gram matrices, Cholesky factors.
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 
+#include "xlogistic/core/rows.hpp"
 #include "xlogistic/core/simd.hpp"
+#include "xlogistic/matrix/readahead.hpp"
 
 namespace xlogistic::detail {
-
-/// Rows of contiguous values, `stride` apart.
-template <Number T>
-struct Rows {
-  T* data = nullptr;
-  std::size_t stride = 0;
-  XLOGISTIC_KERNEL T* operator[](std::size_t row) const { return data + row * stride; }
-  [[nodiscard]] Rows from(std::size_t row, std::size_t column) const { return {data + row * stride + column, stride}; }
-  operator Rows<const T>() const
-    requires(!std::is_const_v<T>)
-  {
-    return {data, stride};
-  }
-};
-
-/// Fetches the next block of data at an even pace while a product works on this one. Its two halves are fetched in
-/// turn, because memory serves two streams faster than one.
-class Readahead {
- public:
-  /// Fetches nothing new.
-  explicit Readahead(const void* here) : base_(here) {}
-
-  /// For the `bytes` bytes that follow the first `bytes` from `block`, at `step` bytes a request.
-  Readahead(const void* block, std::size_t bytes, std::size_t step)
-      : base_(block), done_(bytes), half_(bytes / 2), step_(step / 2) {}
-
-  /// One request for every second vector that the caller loads.
-  template <std::size_t Loads>
-  XLOGISTIC_KERNEL void keep_pace() {
-    XLOGISTIC_UNROLL
-    for (std::size_t i = 0; i < (Loads + 1) / 2; ++i) {
-      prefetch<Cache::first>(base_, done_ + turn_);
-      turn_ ^= half_;
-      done_ += step_;
-    }
-  }
-
-  /// For a caller that makes `factor` times the requests planned for.
-  void slow_down(double factor) {
-    step_ = std::min<std::size_t>(static_cast<std::size_t>(static_cast<double>(step_) / factor), 32);
-  }
-
- private:
-  const void* base_;
-  std::size_t done_ = 0;
-  std::size_t half_ = 0;
-  std::size_t turn_ = 0;
-  std::size_t step_ = 0;
-};
 
 /// out[k][i] += a[i]·b[k] for i < count and k < outputs.
 /// Rows of a are read, and rows of out written, up to whole vectors; rows of b are padded with zeros.
@@ -70,9 +22,6 @@ struct Dots {
   std::size_t length;
   Rows<double> out;
 
-  /// Outputs served by one reading of a.
-  static constexpr std::size_t group = 3;
-
   void run(Simd simd, Readahead& ahead) const { XLOGISTIC_AT_WIDTH(simd, all_tiles<W>(ahead)); }
   void run(Simd simd) const {
     Readahead none{a.data};
@@ -80,6 +29,9 @@ struct Dots {
   }
 
  private:
+  /// Outputs served by one reading of a.
+  static constexpr std::size_t group = 3;
+
   template <std::size_t W>
   XLOGISTIC_KERNEL void all_tiles(Readahead& shared) const {
     const Dots local = *this;  // copies live in registers; the stores could alias the originals
