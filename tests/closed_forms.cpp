@@ -97,6 +97,19 @@ TEST_CASE("the later of two aliased columns is named") {
   });
 }
 
+TEST_CASE("with few rows, the columns after those that span them are aliased") {
+  Data data = draw({.rows = 10, .columns = 60});
+  const auto aliased = [&] { return Model().fit(data.x, data.y).aliased_columns; };
+  Columns expected = xl::detail::all_indices(60);
+  expected.erase(expected.begin(), expected.begin() + 9);
+  CHECK(aliased() == expected);
+  // Now the first 40 are multiples of one column, and it takes 8 more to span the rows.
+  for (std::size_t p = 0; p < 400; ++p) data.x(p / 40, p % 40) = data.x(p / 40, 0) * static_cast<double>(1 + p % 40);
+  expected = xl::detail::all_indices(60);
+  std::erase_if(expected, [](std::size_t j) { return j == 0 || (j >= 40 && j < 48); });
+  CHECK(aliased() == expected);
+}
+
 TEST_CASE("aliasing is found among many rows, and near-aliasing is not mistaken for it") {
   for (const std::size_t classes : {2U, 3U}) {
     Data data = draw({.rows = 3000, .columns = 5, .classes = classes});

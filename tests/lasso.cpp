@@ -168,6 +168,18 @@ TEST_CASE("paths stay optimal on nearly collinear and on heavy-tailed columns") 
   }
 }
 
+TEST_CASE("beside unpenalised columns and offsets, the largest strength leaves exact zeros when it is given back") {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    const Data data = draw({.rows = 100, .columns = 10, .seed = seed});
+    std::vector<double> factors(10, 1);
+    factors[0] = static_cast<double>(seed % 2);
+    xl::PathOptions options{.count = 2, .penalty_factors = factors};
+    const xl::FitOptions fit{.offsets = uniforms(100, -2, 2, seed)};
+    options.strengths = xl::fit_path(data.x, data.y, options, fit).strengths();
+    CHECK(xl::fit_path(data.x, data.y, options, fit).nonzeros(0) == 1 - seed % 2);
+  }
+}
+
 TEST_CASE("a ridge path, and given strengths in any order") {
   const Data data = draw({.rows = 200, .columns = 100});
   check_path(data, xl::fit_path(data.x, data.y, {.l1_ratio = 0, .count = 10}));

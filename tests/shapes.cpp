@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "support/hostile.hpp"
 #include "support/oracle.hpp"
 
 namespace {
@@ -69,22 +68,6 @@ TEST_CASE("a wide fit finds one rare level that separates") {
       Model().fit(to_csr(with_column(data.x, [](std::size_t i) { return i == 300 ? 1.0 : 0.0; })), data.y);
   CHECK(report.status == xl::Status::separated);
   CHECK(report.separating_columns == std::vector<std::size_t>{4200});
-}
-
-TEST_CASE("hostile problems converge, and truly") {
-  for (const std::size_t seed : hostile_seeds(200)) {
-    Random random(seed);
-    xl::ModelOptions options;
-    xl::FitOptions fit;
-    const Data data = hostile_data(random, options, fit);
-    Model model(options);
-    const xl::FitReport report =
-        seed % 3 == 0 ? model.fit(to_csr(data.x), data.y, fit) : model.fit(data.x, data.y, fit);
-    INFO("seed ", seed, ", ", data.rows(), " x ", data.columns(), " x ", model.classes().size(), ", l1 ", options.l1,
-         ", l2 ", options.l2, ", intercept ", options.intercept, ": ", report.message);
-    CHECK(report.converged());
-    CHECK(gap(data, model, fit) < 1e-6);
-  }
 }
 
 }  // namespace

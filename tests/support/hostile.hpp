@@ -1,5 +1,8 @@
 #pragma once
 
+// Seeded problems that mix wild scales, near collinearity, near separation, rare levels, outliers and extreme weights.
+
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdlib>
@@ -11,31 +14,75 @@
 
 namespace test {
 
-/// Wild scales, near collinearity, near separation, rare levels and extreme weights, mixed by the seed.
-inline Data hostile_data(Random& random, xl::ModelOptions& options, xl::FitOptions& fit) {
-  const auto power = [&](double low, double high) { return std::pow(10.0, low + (high - low) * random.uniform()); };
-  Data data = draw({.rows = static_cast<std::size_t>(power(1.3, 3.5)),
-                    .columns = static_cast<std::size_t>(power(0, 1.7)),
-                    .classes = random.below(3) == 0 ? 3 + random.below(3) : 2,
-                    .seed = random.bits(),
-                    .density = std::min(1.0, power(-1.5, 1)),
-                    .correlation = 1 - power(-4, 0),
-                    .signal = power(-1, 1.5)});
-  const double wildness = random.below(2) == 0 ? 0 : 4;
-  for (std::size_t j = 0; j < data.columns(); ++j) {
-    const double scale = power(-wildness, wildness);
-    transform_column(data.x, j, scale, random.below(4) == 0 ? scale * power(0, wildness) : 0);
+class Hostile {
+ public:
+  explicit Hostile(std::size_t seed) : random_(seed) {
+    data = draw({.rows = static_cast<std::size_t>(power(1.3, 3.5)),
+                 .columns = static_cast<std::size_t>(power(0, 1.7)),
+                 .classes = one_in(3) ? 3 + random_.below(3) : 2,
+                 .seed = random_.bits(),
+                 .density = std::min(1.0, power(-1.5, 1)),
+                 .correlation = 1 - power(-4, 0),
+                 .signal = power(-1, 2.5)});
+    spoil_columns();
+    choose_penalty();
+    if (one_in(3)) fit.weights = powers(data.rows(), one_in(3) ? 8 : 3);
+    const auto classes = static_cast<std::size_t>(std::ranges::max(data.y)) + 1;
+    const double offset = power(-1, 2);
+    if (one_in(6)) fit.offsets = uniforms(data.rows() * (classes == 2 ? 1 : classes), -offset, offset, seed);
+    sparse = one_in(3);
   }
-  options = {.l1 = random.below(3) == 0 ? power(-5, -1) : 0,
-             .l2 = power(-8, 0),
-             .intercept = random.below(4) != 0,
-             .standardize = random.below(4) == 0};
-  if (options.l1 > 0 && random.below(2) == 0) options.l2 = 0;
-  std::vector<double> weights(data.rows());
-  for (double& weight : weights) weight = power(-3, 3);
-  if (random.below(3) == 0) fit.weights = weights;
-  return data;
-}
+
+  /// Whether some coefficient can grow at no cost.
+  [[nodiscard]] bool may_separate() const { return (model.l1 == 0 && model.l2 == 0) || !model.penalty_factors.empty(); }
+
+  Data data;
+  xl::ModelOptions model;
+  xl::FitOptions fit;
+  bool sparse = false;
+
+ private:
+  bool one_in(std::size_t count) { return random_.below(count) == 0; }
+  double power(double low, double high) { return std::pow(10.0, low + (high - low) * random_.uniform()); }
+
+  std::vector<double> powers(std::size_t count, double decades) {
+    std::vector<double> values(count);
+    for (double& value : values) value = power(-decades, decades);
+    return values;
+  }
+
+  void spoil_columns() {
+    if (one_in(4)) {
+      const double noise = power(-8, -2);
+      data.x = with_column(data.x, [&](std::size_t i) { return data.x(i, 0) * (1 + noise * random_.normal()); });
+    }
+    if (one_in(6)) {
+      const std::size_t row = random_.below(data.rows());
+      const std::size_t column = random_.below(data.columns());
+      data.x(row, column) = power(1, 6);
+    }
+    const double decades = one_in(2) ? 0 : one_in(3) ? 15 : 4;
+    for (std::size_t j = 0; j < data.columns(); ++j) {
+      const double scale = power(-decades, decades);
+      transform_column(data.x, j, scale, one_in(4) ? scale * power(0, std::min(decades, 6.0)) : 0);
+    }
+  }
+
+  void choose_penalty() {
+    model = {
+        .l1 = one_in(3) ? power(-5, -1) : 0, .l2 = power(-8, 0), .intercept = !one_in(4), .standardize = one_in(4)};
+    if (one_in(model.l1 > 0 ? 2 : 3)) model.l2 = 0;
+    if (one_in(8)) {
+      std::vector<double> factors = powers(data.columns(), 2);
+      factors[0] = 0;
+      model.penalty_factors = factors;
+    }
+    if (one_in(8)) model.lower_bounds = {one_in(2) ? 0 : -power(-1, 2)};
+    if (one_in(16)) model.upper_bounds = {power(-1, 2)};
+  }
+
+  Random random_;
+};
 
 /// The first `usual` seeds, unless XLOGISTIC_HOSTILE_SEEDS lists others: "0 1 2 …".
 inline std::vector<std::size_t> hostile_seeds(std::size_t usual) {

@@ -13,7 +13,7 @@
 
 namespace xlogistic::detail {
 
-/// A team, or this process alone. All ranks must make each call together; alone, it costs one branch.
+/// A team, or this process alone. All ranks must make each call together; alone, it does nothing.
 class Ranks {
  public:
   Ranks() = default;
@@ -33,7 +33,8 @@ class Ranks {
   }
 
   /// With `receiver`, only that rank gets the sums.
-  void sum_pieces(std::span<const std::span<double>> pieces, std::optional<std::size_t> receiver = {}) const {
+  XLOGISTIC_OUT_OF_LINE void sum_pieces(std::span<const std::span<double>> pieces,
+                                        std::optional<std::size_t> receiver = {}) const {
     if (team_ == nullptr) return;
     std::size_t length = 0;
     for (const std::span<double> piece : pieces) length += piece.size();
@@ -49,7 +50,7 @@ class Ranks {
     }
   }
 
-  [[nodiscard]] std::size_t total(std::size_t count) const {
+  [[nodiscard]] XLOGISTIC_OUT_OF_LINE std::size_t total(std::size_t count) const {
     if (team_ == nullptr) return count;
     auto value = static_cast<double>(count);
     team_->sum({&value, 1});

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/core/attributes.hpp"
 #include "xlogistic/core/error.hpp"
 #include "xlogistic/core/execution.hpp"
 
@@ -42,7 +43,7 @@ class Team {
 
 namespace detail {
 
-inline void run_together(const Team& team, Callback<> step) {
+XLOGISTIC_COLD inline void run_together(const Team& team, Callback<> step) {
   std::optional<std::string> message;
   try {
     step();

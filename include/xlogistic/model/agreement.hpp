@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "xlogistic/core/attributes.hpp"
 #include "xlogistic/core/blas.hpp"
 #include "xlogistic/core/ranks.hpp"
 #include "xlogistic/model/options.hpp"
@@ -23,7 +24,7 @@ namespace xlogistic::detail {
 /// Named settings that must be the same on all ranks.
 class Settings {
  public:
-  Settings& text(std::string_view name, std::string_view value) {
+  XLOGISTIC_COLD Settings& text(std::string_view name, std::string_view value) {
     lines_.append(name).append(" is ").append(value).push_back('\n');
     return *this;
   }
@@ -31,12 +32,12 @@ class Settings {
   Settings& flag(std::string_view name, bool value) { return text(name, value ? "on" : "off"); }
 
   template <Number T>
-  Settings& number(std::string_view name, T value) {
+  XLOGISTIC_COLD Settings& number(std::string_view name, T value) {
     char digits[32];
     return text(name, {digits, std::to_chars(digits, digits + sizeof digits, value).ptr});
   }
 
-  Settings& list(std::string_view name, std::span<const double> values) {
+  XLOGISTIC_COLD Settings& list(std::string_view name, std::span<const double> values) {
     std::uint64_t checksum = 0;
     for (const double value : values) checksum = Random(checksum ^ std::bit_cast<std::uint64_t>(value)).bits();
     return text(name, "a list of " + std::to_string(values.size()) + " with checksum " + std::to_string(checksum));
@@ -61,7 +62,7 @@ class Settings {
   }
 
   /// Throws on all ranks, naming the first setting in which one differs from rank 0.
-  void require_same(const Team& team) const {
+  XLOGISTIC_COLD void require_same(const Team& team) const {
     const std::vector<std::string> all = team.gather(lines_);
     for (std::size_t rank = 1; rank < all.size(); ++rank) {
       if (all[rank] == all[0]) continue;
@@ -86,7 +87,7 @@ inline Execution common_execution(const FitOptions& options) {
 }
 
 /// BLAS and the maths library pick their own code for each processor. These numbers show whether they round alike.
-inline Vector rounding_probe() {
+XLOGISTIC_COLD inline Vector rounding_probe() {
   constexpr std::size_t size = 150;
   Random random(0);
   Vector triangle(size * size);
@@ -102,15 +103,16 @@ inline Vector rounding_probe() {
 }
 
 /// A rank without rows has no values to give, so only those with rows are compared.
-inline void require_from_all_or_none(const char* name, const Values& values, std::size_t rows, Ranks ranks) {
+XLOGISTIC_COLD inline void require_from_all_or_none(const char* name, const Values& values, std::size_t rows,
+                                                    Ranks ranks) {
   if (!ranks.any(!values.empty())) return;
   together(ranks.team(), [&] {
     if (values.empty() && rows > 0) fail("no ", name, " are given, but another rank has them");
   });
 }
 
-inline void require_same_problem(const Matrix& matrix, const FitOptions& options) {
-  if (options.team == nullptr) return;
+/// For options with a team.
+XLOGISTIC_COLD inline void require_same_problem(const Matrix& matrix, const FitOptions& options) {
   Settings settings;
   settings.number("the number of columns", matrix.columns()).text("X", matrix.is_sparse() ? "sparse" : "dense");
   settings.flag("record_objective", options.record_objective).flag("class balancing", options.class_weights.balanced);

@@ -74,9 +74,10 @@ inline void check(const PathOptions& options) {
   if (options.smallest_ratio >= 1) fail("smallest_ratio must be below 1, but is ", options.smallest_ratio);
 }
 
-inline std::vector<double> geometric_grid(PathFollower& follower, const Penalty& penalty, const PathOptions& options) {
+inline std::vector<double> geometric_grid(const PathFollower& follower, const Penalty& penalty,
+                                          const PathOptions& options) {
   for (std::size_t j = 0; j < penalty.lower.size(); ++j) {
-    if (penalty.lower[j] > 0 || penalty.upper[j] < 0)
+    if (!penalty.allows_zero(j))
       fail("the bounds of column ", j, " exclude 0, so no strength zeroes it; give the strengths");
   }
   const double largest = follower.largest_strength();

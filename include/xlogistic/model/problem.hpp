@@ -105,7 +105,7 @@ FitInput read_input(const X& x, const Y& y, const FitOptions& options) {
     matrix = borrow(x, execution);
     labels = read_labels(y);
   });
-  require_same_problem(*matrix, options);
+  if (options.team != nullptr) require_same_problem(*matrix, options);
   Responses responses = read_responses(matrix->rows(), labels, options);
   return {std::move(matrix), std::move(responses)};
 }

@@ -36,7 +36,9 @@ inline std::vector<std::size_t> dependent_columns(const Conditioned& objective, 
   for (std::size_t i = 0; i < objective.own_rows(); i += step) {
     if (objective.observations().weight(i) > 0) rows.push_back(i);
   }
-  const Cholesky factor(centred_gram(objective, rows, Vector(rows.size(), 1), columns), objective.execution().simd);
+  // Coarser than a Hessian's rounding, so that a column that stays is seldom lost there.
+  const Cholesky factor(centred_gram(objective, rows, Vector(rows.size(), 1), columns), objective.execution().simd,
+                        10 * Cholesky::rounding);
   std::vector<std::size_t> dependent;
   for (const std::size_t slot : factor.dropped()) dependent.push_back(columns[std::max<std::size_t>(slot, 1) - 1]);
   return dependent;
@@ -49,6 +51,14 @@ inline std::vector<std::size_t> find_aliased_columns(const Conditioned& objectiv
     if (objective.penalty().is_free(j)) free.push_back(j);
   }
   if (free.size() < 2 || free.size() >= largest_matrix) return {};
+  // Once some columns span all the rows, the later ones can add nothing.
+  if (const std::size_t enough = objective.rows() + 16; enough < free.size()) {
+    std::vector<std::size_t> aliased = dependent_columns(objective, Indices(free).first(enough), 1);
+    if (enough - aliased.size() + (objective.has_intercept() ? 1 : 0) >= objective.rows()) {
+      aliased.insert(aliased.end(), free.begin() + static_cast<std::ptrdiff_t>(enough), free.end());
+      return aliased;
+    }
+  }
   // Columns that are independent on some rows are independent.
   const std::size_t step = objective.rows() / (4 * free.size() + 64);
   if (step > 2 && dependent_columns(objective, free, step).empty()) return {};

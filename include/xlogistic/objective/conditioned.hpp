@@ -23,8 +23,7 @@ class Conditioned : public Objective {
         stored_(ranks().total(matrix.stored())) {
     for (std::size_t j = 0; j < columns(); ++j) {
       const ColumnStatistics& column = statistics_[j];
-      if (column.is_constant() && (intercept || column.lowest == 0) && this->penalty().lowest(j) <= 0 &&
-          this->penalty().highest(j) >= 0) {
+      if (column.is_constant() && (intercept || column.lowest == 0) && this->penalty().allows_zero(j)) {
         constant_.push_back(j);
         hold(j);
       } else {

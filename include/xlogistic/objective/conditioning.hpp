@@ -25,12 +25,11 @@ class Conditioning {
     if (!user.has_intercept()) find_intercept_column(statistics, penalty);
     const bool intercept = user.has_intercept() || intercept_column_.has_value();
     if (choose_transform(statistics, penalty, intercept, user.matrix().is_sparse())) {
-      together(user.ranks().team(), [&] { shifted_ = user.matrix().shifted(shifts_, scales_); });
+      shifted_ = shifted(user, shifts_, scales_);
       statistics = column_statistics(*shifted_, user.observations());
       rescale(penalty);
     }
-    for (std::size_t j = 0; penalty.standardize && j < columns_; ++j)
-      penalty.units[j] = std::sqrt(statistics[j].variance());
+    if (penalty.standardize) set_deviations(user, statistics, penalty.units);
     objective_.emplace(shifted_ ? *shifted_ : user.matrix(), user.observations(), std::move(penalty), intercept,
                        std::move(statistics));
     objective_->count_passes(shifted_ ? 2 : 1);
@@ -39,9 +38,9 @@ class Conditioning {
 
   Conditioned& objective() { return *objective_; }
 
-  /// A column's standard deviation in the user's units.
+  /// With `standardize`: a column's standard deviation in the user's units.
   [[nodiscard]] double deviation(std::size_t j) const {
-    return std::sqrt(objective_->statistics(j).variance()) / (shifted_ ? scales_[j] : 1);
+    return objective_->penalty().units[j] / (shifted_ ? scales_[j] : 1);
   }
 
   [[nodiscard]] std::vector<std::size_t> constant_columns() const {
@@ -139,6 +138,26 @@ class Conditioning {
       if (size > 0 && is_wild(size)) scales_[j] = std::ldexp(1.0, -std::clamp(std::ilogb(size), -1000, 1000));
     }
     return !shifts_.empty();
+  }
+
+  /// Without an intercept no column is shifted, and the variance of one that is far off centre takes another pass.
+  void set_deviations(const Objective& user, const std::vector<ColumnStatistics>& statistics, Vector& out) const {
+    const Vector scales = shifted_ ? scales_ : Vector(columns_, 1);
+    Vector means(columns_);
+    for (std::size_t j = 0; j < columns_; ++j) {
+      const ColumnStatistics& column = statistics[j];
+      out[j] = std::sqrt(column.variance());
+      const bool is_shifted = shifted_ && shifts_[j] != 0;
+      if (!is_shifted && !column.is_constant() && column.variance() < 1e-6 * column.mean_square)
+        means[j] = column.mean / scales[j];
+    }
+    if (is_zero(means)) return;
+    const auto centred = column_statistics(*shifted(user, means, scales), user.observations());
+    for (std::size_t j = 0; j < columns_; ++j) out[j] = means[j] != 0 ? std::sqrt(centred[j].variance()) : out[j];
+  }
+
+  static std::unique_ptr<Matrix> shifted(const Objective& user, const Vector& shifts, const Vector& scales) {
+    return together(user.ranks().team(), [&] { return user.matrix().shifted(shifts, scales); });
   }
 
   void rescale(Penalty& penalty) const {

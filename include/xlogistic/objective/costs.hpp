@@ -46,6 +46,9 @@ class Costs {
     return edges() * gram(std::min(rows_, rows / edges()), columns) + factoring(outputs_ * columns);
   }
 
+  /// The same from all rows.
+  [[nodiscard]] double exact_hessian(double columns) const { return coupled_hessian(rows_ * edges(), columns); }
+
  private:
   double rows_;
   double columns_;

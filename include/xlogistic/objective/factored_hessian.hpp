@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "xlogistic/matrix/cholesky.hpp"
+#include "xlogistic/objective/damping.hpp"
 #include "xlogistic/objective/hessian.hpp"
+#include "xlogistic/objective/weak_direction.hpp"
 
 namespace xlogistic::detail {
 
@@ -13,11 +15,14 @@ class FactoredHessian {
  public:
   FactoredHessian() = default;
 
-  /// Over all outputs.
-  FactoredHessian(const Curvature& curvature, const HessianOptions& options) : coordinates_(curvature.objective()) {
+  /// Over all outputs. `damped_at`, unless null, is the point whose damping() to add.
+  FactoredHessian(const Curvature& curvature, const HessianOptions& options, const Point* damped_at = nullptr)
+      : coordinates_(curvature.objective()) {
     const Conditioned& objective = curvature.objective();
     for (std::size_t k = 0; k < objective.outputs(); ++k) coordinates_.add(k, objective.movable_columns());
-    factor(objective, HessianBuilder(curvature, coordinates_, options).build(), options.rough);
+    Symmetric matrix = HessianBuilder(curvature, coordinates_, options).build();
+    if (damped_at != nullptr) add_to_diagonal(matrix, damping(objective, coordinates_, *damped_at));
+    factor(objective, std::move(matrix), options.rough);
   }
 
   /// From the loss's Hessian over `coordinates`.
@@ -31,11 +36,24 @@ class FactoredHessian {
   /// Whether solving leaves such a direction out.
   [[nodiscard]] bool is_blind() const { return !factor_.dropped().empty(); }
 
+  /// Whether some direction's curvature was lost, or nearly.
+  [[nodiscard]] bool is_weak() const { return is_singular() || has_weak_slot(factor_, diagonal_); }
+
   /// Replaces v's entries for these coordinates by those of H⁻¹v.
   void solve(Vector& v) {
     coordinates_.gather(v, slots_.data());
     factor_.solve(slots_.data());
     coordinates_.scatter(slots_.data(), v);
+  }
+
+  /// See weak_direction(). Empty if there is none.
+  Vector weak_step(const Vector& gradient) {
+    coordinates_.gather(gradient, slots_.data());
+    const Vector slots = weak_direction(factor_, diagonal_, slots_);
+    if (slots.empty()) return {};
+    Vector step(gradient.size());
+    coordinates_.scatter(slots.data(), step);
+    return step;
   }
 
  private:
@@ -47,6 +65,8 @@ class FactoredHessian {
     const double noise = rough && !objective.matrix().is_sparse() ? 5e-7 : Cholesky::rounding;
     // Under a penalty every direction has some curvature, however little of it survives rounding.
     const auto remedy = objective.can_separate() ? Cholesky::Remedy::drop : Cholesky::Remedy::stiffen;
+    diagonal_ = Vector(matrix.size());
+    for (std::size_t slot = 0; slot < matrix.size(); ++slot) diagonal_[slot] = matrix[slot][slot];
     factor_ = Cholesky(std::move(matrix), objective.execution().simd, noise, remedy);
     slots_ = Vector(coordinates_.size());
   }
@@ -71,6 +91,7 @@ class FactoredHessian {
 
   Coordinates coordinates_;
   Cholesky factor_;
+  Vector diagonal_;
   Vector slots_;
 };
 

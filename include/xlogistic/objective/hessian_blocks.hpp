@@ -47,10 +47,9 @@ class HessianBlocks {
   }
 
   // As in FactoredHessian, for any block.
-  [[nodiscard]] bool is_singular() const {
-    return holders_.any(std::ranges::any_of(held_, &FactoredHessian::is_singular));
-  }
-  [[nodiscard]] bool is_blind() const { return holders_.any(std::ranges::any_of(held_, &FactoredHessian::is_blind)); }
+  [[nodiscard]] bool is_singular() const { return any(&FactoredHessian::is_singular); }
+  [[nodiscard]] bool is_blind() const { return any(&FactoredHessian::is_blind); }
+  [[nodiscard]] bool is_weak() const { return any(&FactoredHessian::is_weak); }
 
   /// Replaces v by H⁻¹v.
   void solve(Vector& v) {
@@ -65,6 +64,10 @@ class HessianBlocks {
   }
 
  private:
+  [[nodiscard]] bool any(bool (FactoredHessian::*test)() const) const {
+    return holders_.any(std::ranges::any_of(held_, test));
+  }
+
   /// Deals jobs 0 … count - 1 round the threads.
   static void deal(const Execution& execution, std::size_t count, Callback<std::size_t> job) {
     const std::size_t parts = std::min(count, execution.threads);

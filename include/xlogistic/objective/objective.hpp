@@ -125,9 +125,11 @@ class Objective {
     point.value = evaluate(point.parameters, &point.gradient, &point.scores, detail::WantLoss::yes);
   }
 
-  /// How far the bounds let a direction be followed: from 1 to a million times its length.
+  static constexpr double farthest_step = 1e6;
+
+  /// How far the bounds let a direction be followed: from 1 to `farthest_step` times its length.
   [[nodiscard]] double longest_step(const Vector& from, const Vector& direction) const {
-    double longest = 1e6;
+    double longest = farthest_step;
     for (std::size_t p = 0; penalty_.has_bounds() && p < size(); ++p) {
       const double room = std::abs((direction[p] > 0 ? penalty_.upper : penalty_.lower)[p / outputs()] - from[p]);
       if (room < longest * std::abs(direction[p])) longest = room / std::abs(direction[p]);

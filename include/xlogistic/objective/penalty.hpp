@@ -40,6 +40,14 @@ struct Penalty {
   [[nodiscard]] double lowest(std::size_t column) const { return has_bounds() ? lower[column] : -unbounded; }
   [[nodiscard]] double highest(std::size_t column) const { return has_bounds() ? upper[column] : unbounded; }
 
+  [[nodiscard]] bool allows_zero(std::size_t column) const { return lowest(column) <= 0 && highest(column) >= 0; }
+  [[nodiscard]] bool allows_zero() const {
+    for (std::size_t j = 0; j < lower.size(); ++j) {
+      if (!allows_zero(j)) return false;
+    }
+    return true;
+  }
+
   /// Whether the coefficient can grow without end, at no cost, in the direction of `sign`.
   [[nodiscard]] bool lets_grow(std::size_t column, double sign) const {
     return spares(column) && (sign > 0 ? highest(column) == unbounded : lowest(column) == -unbounded);

@@ -25,15 +25,17 @@ struct Unknown {
 
   [[nodiscard]] double penalty(double at) const { return ridge / 2 * at * at + lasso * std::abs(at); }
 
+  [[nodiscard]] bool is_on_bound() const { return value <= lower || value >= upper; }
   /// Whether the model is smooth in this unknown where it stands.
-  [[nodiscard]] bool is_interior() const { return (value != 0 || lasso == 0) && value > lower && value < upper; }
+  [[nodiscard]] bool is_interior() const { return (value != 0 || lasso == 0) && !is_on_bound(); }
 
   /// Moves to the minimum, given the loss's slope and curvature here. Returns the change and adds the fall.
   double minimise(double slope, double curvature, double& fall) {
     const double total = curvature + ridge;
     const double pull = curvature * value - slope;
     const double excess = std::max(std::abs(pull) - lasso, 0.0);  // soft thresholding
-    if (excess == 0 && value == 0) return 0;
+    const bool is_flat = total == 0 && slope == 0 && lasso == 0;
+    if (excess == 0 && (value == 0 || is_flat)) return 0;
     const double best = std::clamp(std::copysign(excess, pull) / std::max(total, 1e-100), lower, upper);
     const double change = best - value;
     fall -= change * (slope + curvature / 2 * change + ridge / 2 * (best + value)) +

@@ -45,8 +45,7 @@ struct Automatic {
     };
     if (!objective.penalty().is_smooth()) return run(ProximalNewton{.tolerance = tolerance});
     const detail::Costs costs(objective);
-    const double all_rows = static_cast<double>(objective.rows()) * costs.edges();
-    const double hessian = costs.coupled_hessian(all_rows, static_cast<double>(objective.movable_columns().size() + 1));
+    const double hessian = costs.exact_hessian(static_cast<double>(objective.movable_columns().size() + 1));
     // Newton takes about half the iterations, and less setting up.
     if (hessian <= 0.5 * costs.pass() + 50'000) return run(Newton{.tolerance = tolerance});
     return run(Lbfgs{.tolerance = tolerance});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <optional>
@@ -8,6 +9,7 @@
 #include "xlogistic/solver/line_search.hpp"
 #include "xlogistic/solver/starting_point.hpp"
 #include "xlogistic/solver/verdict.hpp"
+#include "xlogistic/solver/weak_search.hpp"
 
 namespace xlogistic::detail {
 
@@ -37,18 +39,47 @@ struct Descent {
     for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
       forecast = finder.find(point, direction);
       if (forecast.is_declined) return Status::stalled;
-      if (can_stop_before_step(verdict, point, forecast, iteration)) return Status::converged;
-      const LineSearch search = search_from(objective, point, forecast);
-      const double step = forecast.gap > 0 ? search(objective, point, direction, previous) : 0;
-      if (step == 0) return verdict.at_end(point, forecast, Status::stalled);
-      std::swap(previous, point);
-      if (!monitor.step(point.value)) return Status::cancelled;
-      if (const auto status = judge(objective, verdict, point, forecast, step)) return *status;
+      const std::optional<Status> status = can_stop_before_step(verdict, point, forecast, iteration)
+                                               ? Status::converged
+                                               : take_step(objective, verdict, point, forecast, monitor);
+      // The model cannot speak for its weak direction, and may be creeping along it.
+      const bool is_due = status ? status == Status::converged : iteration % 4 == 3 && !objective.can_separate();
+      if (is_due && gains_unforeseen(objective, point, forecast)) continue;
+      if (status) return *status;
     }
     return verdict.at_end(point, forecast, Status::iteration_limit);
   }
 
  private:
+  std::optional<Status> take_step(Conditioned& objective, Verdict& verdict, Point& point, const Forecast& forecast,
+                                  Monitor& monitor) {
+    const LineSearch search = search_from(objective, point, forecast);
+    const double step = forecast.gap > 0 ? search(objective, point, direction, previous) : 0;
+    if (step == 0) return verdict.at_end(point, forecast, Status::stalled);
+    std::swap(previous, point);
+    if (!monitor.step(point.value)) return Status::cancelled;
+    const std::optional<Status> status = judge(objective, verdict, point, forecast, step);
+    if (!status && verdict.heads_for_a_bound()) leap(objective, point);
+    return status;
+  }
+
+  /// Follows the last direction as far as the bounds allow, unless that does harm.
+  void leap(Conditioned& objective, Point& point) {
+    objective.take_step(point.parameters, objective.longest_step(point.parameters, direction), direction,
+                        previous.parameters);
+    objective.evaluate(previous);
+    if (previous.value <= (1 + 1e-13) * point.value) std::swap(previous, point);
+  }
+
+  bool gains_unforeseen(Conditioned& objective, Point& point, const Forecast& forecast) {
+    const double least = std::max(tolerance / 100, 1e-10) * point.value;
+    if (forecast.weak_step.empty() || !search_weak_direction(objective, point, forecast.weak_step, least, previous))
+      return false;
+    std::swap(previous, point);
+    has_last_step = awaits_check = false;
+    return true;
+  }
+
   [[nodiscard]] bool is_trivial(const Point& point, const Forecast& forecast) const {
     return forecast.gap <= 1e-6 * tolerance * point.value;
   }
@@ -74,9 +105,7 @@ struct Descent {
   std::optional<Status> judge(const Conditioned& objective, Verdict& verdict, const Point& point,
                               const Forecast& forecast, double step) {
     if (const auto status = verdict.leaves_nothing(point)) return status;
-    // A step that rounding has cut short moves nothing, which proves nothing.
-    if (step < 1e-3 && forecast.gap <= 1e-12 * point.value) return verdict.at_end(point, forecast, Status::stalled);
-    if (step < 1e-3) return {};
+    if (step < 1e-3) return verdict.after_tiny_step(previous, point, forecast);
     // Only a whole step lands on exact zeros.
     if (step != 1 && objective.penalty().l1 > 0 && !is_trivial(point, forecast)) return {};
     const std::optional<Status> status = verdict.after_step(previous, point, direction, forecast);

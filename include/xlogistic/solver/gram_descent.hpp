@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "xlogistic/matrix/cholesky.hpp"
 #include "xlogistic/objective/costs.hpp"
+#include "xlogistic/objective/damping.hpp"
 #include "xlogistic/objective/hessian.hpp"
 #include "xlogistic/objective/quadratic_model.hpp"
+#include "xlogistic/objective/weak_direction.hpp"
 
 namespace xlogistic::detail {
 
@@ -21,16 +24,22 @@ class GramDescent {
       : hessian_(HessianBuilder(curvature, coordinates, options).build()),
         simd_(curvature.objective().execution().simd) {
     hessian_.mirror();
-    if (curvature.objective().has_intercept()) decouple_intercepts(coordinates);
+    if (!curvature.objective().has_intercept()) return;
+    decouple_intercepts(coordinates);
+    if (coordinates.groups().size() == 1) return;
+    const auto stiffness = [&](const Coordinates::Group& group) { return hessian_[group.first][group.first]; };
+    pinned_ = std::ranges::max_element(coordinates.groups(), {}, stiffness)->first;
   }
 
-  /// Whether some slot has no curvature at all.
-  [[nodiscard]] bool has_flat_slot() const {
+  /// Whether some slot, other than on a bound, has no curvature at all.
+  [[nodiscard]] bool has_flat_slot(const QuadraticModel& model) const {
     for (std::size_t slot = 0; slot < hessian_.size(); ++slot) {
-      if (!(hessian_[slot][slot] > 0)) return true;
+      if (!(hessian_[slot][slot] > 0) && !model.unknowns[slot].is_on_bound()) return true;
     }
     return false;
   }
+
+  void damp(const Vector& curvatures) { add_to_diagonal(hessian_, curvatures); }
 
   /// The BFGS update, by which a sampled or stale matrix learns from a step and the change of slopes that it caused.
   /// Returns false if the step met far less curvature than the matrix has: its estimates of the gap are then too low.
@@ -50,13 +59,15 @@ class GramDescent {
   }
 
   /// Minimises the model until at most `share` of its fall is left. `value` is the objective.
-  SweepFalls minimise(QuadraticModel& model, double share, double value) const {
+  SweepFalls minimise(QuadraticModel& model, double share, double value) {
+    weak_step_ = {};
     Vector slopes = model.slopes;
     SweepFalls falls;
     double spent = 0;
     double settled = 0;
     // Far from the optimum the model is soon replaced, so it is not worth many exact solves.
-    for (std::size_t jumps = 0; jumps < (falls.total() > 1e-2 * value ? 5U : 30U);) {
+    for (std::size_t jumps = 0;
+         jumps < (falls.total() > 1e-2 * value ? 5U : 30U) && !is_absurd(falls.total(), value);) {
       falls.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
       const auto interior = static_cast<double>(std::ranges::count_if(model.unknowns, &Unknown::is_interior));
       const double price = Costs::factoring(interior);
@@ -65,7 +76,7 @@ class GramDescent {
       const bool seems_done = falls.is_within(share, value);
       if (seems_done && price > 3 * spent && falls.total() > 1e-5 * value) break;
       if (!seems_done && spent < price) continue;
-      falls.add_exact(solve_interior(model.unknowns, slopes));
+      falls.add_exact(solve_interior(model.unknowns, slopes, value));
       if (falls.total() - std::exchange(settled, falls.total()) <= share * falls.total() + 1e-18 * value) break;
       if (is_optimal(model.unknowns, slopes)) break;
       spent = 0;
@@ -73,6 +84,9 @@ class GramDescent {
     }
     return falls;
   }
+
+  /// In the slots: weak_direction() of the last minimum's interior unknowns.
+  [[nodiscard]] const Vector& weak_step() const { return weak_step_; }
 
  private:
   /// Moves each column's centre to its mean under this matrix, so that no coefficient has to wait for an intercept.
@@ -111,25 +125,31 @@ class GramDescent {
   }
 
   /// Newton's step for the unknowns that are neither at 0 nor on a bound, keeping their signs.
-  [[nodiscard]] Vector interior_step(const std::vector<Unknown>& unknowns, const Vector& slopes) const {
+  [[nodiscard]] Vector interior_step(const std::vector<Unknown>& unknowns, const Vector& slopes) {
     std::vector<std::size_t> interior;
     for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
       if (unknowns[slot].is_interior()) interior.push_back(slot);
     }
     Symmetric matrix(interior.size());
+    Vector diagonal(interior.size());
     Vector solution(interior.size());
     for (std::size_t a = 0; a < interior.size(); ++a) {
       const Unknown& unknown = unknowns[interior[a]];
       for (std::size_t b = a; b < interior.size(); ++b) matrix[a][b] = hessian_[interior[a]][interior[b]];
       // Where columns are dependent, this sends the step far along their flat direction, until one reaches 0.
-      matrix[a][a] += unknown.ridge + (unknown.lasso > 0 ? 1e-12 * matrix[a][a] : 0);
-      solution[a] =
-          -(slopes[interior[a]] + unknown.ridge * unknown.value + std::copysign(unknown.lasso, unknown.value));
+      if (interior[a] == pinned_) matrix[a][a] *= 2;
+      diagonal[a] = matrix[a][a] += unknown.ridge + (unknown.lasso > 0 ? 2e-13 * matrix[a][a] : 0);
+      solution[a] = slopes[interior[a]] + unknown.ridge * unknown.value + std::copysign(unknown.lasso, unknown.value);
     }
-    Cholesky(std::move(matrix), simd_).solve(solution.data());
-    Vector step(unknowns.size());
-    for (std::size_t a = 0; a < interior.size(); ++a) step[interior[a]] = solution[a];
-    return step;
+    const auto in_slots = [&](const Vector& values, double sign) {
+      Vector step(values.empty() ? 0 : unknowns.size());
+      for (std::size_t a = 0; a < values.size(); ++a) step[interior[a]] = sign * values[a];
+      return step;
+    };
+    const Cholesky factor(std::move(matrix), simd_);
+    weak_step_ = in_slots(weak_direction(factor, diagonal, solution), 1);
+    factor.solve(solution.data());
+    return in_slots(solution, -1);
   }
 
   /// Where an unknown must stop if it moves in the direction of `step`.
@@ -140,9 +160,9 @@ class GramDescent {
   }
 
   /// Minimises over the interior unknowns, letting go of those that meet a barrier. Returns the fall.
-  double solve_interior(std::vector<Unknown>& unknowns, Vector& slopes) const {
+  double solve_interior(std::vector<Unknown>& unknowns, Vector& slopes, double value) {
     double fall = 0;
-    for (bool is_blocked = true; is_blocked;) is_blocked = jump(unknowns, slopes, fall);
+    for (bool is_blocked = true; is_blocked && !is_absurd(fall, value);) is_blocked = jump(unknowns, slopes, fall);
     return fall;
   }
 
@@ -158,7 +178,7 @@ class GramDescent {
 
   /// Takes the longest part of the interior step that helps, stopping each unknown at its barrier, and adds the fall
   /// to `total`. Returns whether any unknown met its barrier.
-  bool jump(std::vector<Unknown>& unknowns, Vector& slopes, double& total) const {
+  bool jump(std::vector<Unknown>& unknowns, Vector& slopes, double& total) {
     const Vector step = interior_step(unknowns, slopes);
     const std::size_t size = step.size();
     double first_barrier = 1;
@@ -197,6 +217,9 @@ class GramDescent {
 
   Symmetric hessian_;
   Simd simd_;
+  /// Softmax is flat along "the same for every intercept". Exact solves stiffen this one, which changes no margin.
+  std::optional<std::size_t> pinned_;
+  Vector weak_step_;
 };
 
 }  // namespace xlogistic::detail

@@ -41,21 +41,29 @@ struct Lbfgs {
   }
 
  private:
+  /// Returns `stalled` wherever Newton's method should take over.
   Status iterate(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
     const std::size_t affordable = std::clamp<std::size_t>(objective.stored() / (objective.columns() + 1) / 16, 8, 16);
     detail::QuasiNewtonDirection finder(objective, memory > 0 ? memory : affordable);
+    const detail::Preconditioner& preconditioner = finder.preconditioner();
     detail::Stopping stopping(objective, tolerance);
     detail::Verdict verdict(objective, tolerance, monitor.report());
     detail::Point previous;
     Vector direction;
     for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
       const double promised = finder.find(point, previous, direction);
-      monitor.report().solver = finder.description();
-      if (promised >= 0 && stopping.is_reached(point, promised, finder.is_rough())) return Status::converged;
+      monitor.report().solver = preconditioner.description();
+      if (promised >= 0 && stopping.is_reached(point, promised, finder.is_rough())) {
+        // A direction between nearly equal columns can hide a fall from all but the whole Hessian.
+        constexpr double unnoticed = 1e7;  // nanoseconds
+        const bool checks = preconditioner.is_partial() && preconditioner.newton_steps_paid(unnoticed) > 2;
+        return checks && stopping.leaves_doubt(point) ? Status::stalled : Status::converged;
+      }
+      if (iteration >= 50 && preconditioner.newton_steps_paid() > 15) return Status::stalled;
 
       // Searching costs a second pass, which only pays where it saves forming a Hessian.
       const detail::LineSearch search{.acceptable_slope = finder.is_rough() ? 0.9 : 0.3,
-                                      .longest = objective.penalty().is_smooth() ? 1e6 : 1};
+                                      .longest = objective.penalty().is_smooth() ? Objective::farthest_step : 1};
       const double step = finder.descends() ? search(objective, point, direction, finder.loss_slope(), previous) : 0;
       if (!finder.took(step)) return Status::stalled;
       if (step == 0) continue;

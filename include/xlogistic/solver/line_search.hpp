@@ -12,7 +12,7 @@ namespace xlogistic::detail {
 struct LineSearch {
   /// The full step stands if the slope there is at most this share of the first slope.
   double acceptable_slope = 0.9;
-  double longest = 1e6;
+  double longest = Objective::farthest_step;
 
   /// Evaluates `to` along `direction`, which must descend. Returns the step, or 0 if none helps.
   double operator()(Objective& objective, const Point& from, const Vector& direction, Point& to) const {

@@ -20,24 +20,34 @@ class NewtonDirection {
 
   Forecast find(const Point& point, Vector& direction) {
     curvature_.move_to(point);
+    Forecast forecast = solve(point, nullptr, direction);
+    if (preconditioner_ || (!is_absurd(forecast.gap, point.value) && !misses_a_slope(point, forecast))) return forecast;
+    const bool was_singular = forecast.is_singular;
+    forecast = solve(point, &point, direction);
+    forecast.is_singular = forecast.is_singular || was_singular;
+    return forecast;
+  }
+
+ private:
+  Forecast solve(const Point& point, const Point* damped_at, Vector& direction) {
     direction = point.gradient;
     Forecast forecast{.is_inexact = preconditioner_.has_value()};
     if (preconditioner_) {
       preconditioner_->rebuild(point);
       conjugate_gradients(*preconditioner_, point, direction);
     } else {
-      FactoredHessian hessian(curvature_, {});
+      FactoredHessian hessian(curvature_, {}, damped_at);
       hessian.solve(direction);
       forecast.is_singular = hessian.is_singular();
+      if (forecast.is_singular) forecast.weak_step = hessian.weak_step(point.gradient);
+      centre_across_outputs(forecast.weak_step, objective_.outputs());
     }
     centre_across_outputs(direction, objective_.outputs());
     for (double& value : direction) value = -value;
     forecast.gap = -dot(objective_.execution(), point.gradient, direction) / 2;
-    if (forecast.is_singular) cover_blind_spot(point, direction, forecast);
     return forecast;
   }
 
- private:
   void conjugate_gradients(Preconditioner& preconditioner, const Point& point, Vector& solution) const {
     const Execution& execution = objective_.execution();
     Vector residual = point.gradient;
@@ -68,18 +78,14 @@ class NewtonDirection {
 
   /// A direction without curvature may still slope, as under large offsets. No row's curvature exceeds 1/4, so each
   /// single parameter promises a fall; if the best beats Newton's, Newton has missed it.
-  void cover_blind_spot(const Point& point, Vector& direction, Forecast& forecast) const {
-    const std::size_t outputs = objective_.outputs();
-    for (std::size_t p = 0; p < direction.size(); ++p) {
-      const std::size_t j = p / outputs;
+  [[nodiscard]] bool misses_a_slope(const Point& point, const Forecast& forecast) const {
+    for (std::size_t p = 0; forecast.is_singular && p < point.gradient.size(); ++p) {
+      const std::size_t j = p / objective_.outputs();
       const double square = j < objective_.columns() ? objective_.statistics(j).mean_square : 1;
-      const double step = -point.gradient[p] / std::max(square / 4 + objective_.penalty().ridge(j), 1e-200);
-      if (-step * point.gradient[p] / 2 <= 2 * forecast.gap + 1e-20 * point.value) continue;
-      direction.set_to_zero();
-      direction[p] = step;
-      centre_across_outputs(&direction[j * outputs], outputs);
-      forecast.gap = -step * point.gradient[p] / 2;
+      const double curvature = std::max(square / 4 + objective_.penalty().ridge(j), 1e-200);
+      if (point.gradient[p] * point.gradient[p] / curvature / 2 > 2 * forecast.gap + 1e-20 * point.value) return true;
     }
+    return false;
   }
 
   Conditioned& objective_;

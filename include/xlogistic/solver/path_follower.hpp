@@ -38,19 +38,19 @@ class PathFollower {
         has_free_columns_(objective.can_separate()),
         separating_(settle_separation(objective)),
         point_(starting_point(objective, Vector(objective.size()))),
-        screening_(objective, l1_ratio) {}
-
-  /// The smallest strength that keeps every penalised coefficient at 0. Ridge has none, and gets that of ratio 0.001.
-  double largest_strength() {
-    if (has_free_columns_ || objective_.observations().has_offsets) {
+        screening_(objective, l1_ratio) {
+    if ((has_free_columns_ || objective.observations().has_offsets) && objective.penalty().allows_zero()) {
       // The unpenalised columns and the intercept are fitted first, under a penalty that nothing can overcome.
-      objective_.set_strengths(1e100, 0, point_);
+      objective.set_strengths(1e100, 0, point_);
       FitReport report;
       Monitor silent(report);
-      ProximalNewton{.tolerance = 1e-14}.improve(objective_, point_, silent);
+      ProximalNewton{.tolerance = 1e-14}.improve(objective, point_, silent);
     }
-    const double largest = largest_pull(objective_, point_);
-    return largest * (1 + 1e-7) / (l1_ratio_ > 0 ? l1_ratio_ : 1e-3);
+  }
+
+  /// The smallest strength that keeps every penalised coefficient at 0. Ridge has none, and gets that of ratio 0.001.
+  [[nodiscard]] double largest_strength() const {
+    return largest_pull(objective_, point_) * (1 + 1e-7) / (l1_ratio_ > 0 ? l1_ratio_ : 1e-3);
   }
 
   void follow(std::span<const double> strengths, const Receiver& receive) {

@@ -27,13 +27,24 @@ class Preconditioner {
     return is_diagonal() ? "L-BFGS with a diagonal Hessian" : "L-BFGS with a sampled Hessian";
   }
 
+  /// Whether it may not see all directions.
+  [[nodiscard]] bool is_partial() const { return kind_ != Kind::coupled || has_misled_ || blocks_.is_weak(); }
+
+  /// How many of Newton's steps the iterations so far, and `extra` nanoseconds, would have paid for.
+  [[nodiscard]] double newton_steps_paid(double extra = 0) const {
+    if (!objective_.penalty().is_smooth() || outputs() * width() > largest_matrix) return 0;
+    return (spent_ + extra) / (costs_.exact_hessian(width()) + costs_.pass());
+  }
+
   /// Kept as it was, or rebuilt because the iterations are slow or because the point has moved far.
   enum class Refresh { kept, aged, moved };
 
   /// Call once an iteration.
   Refresh refresh(const Point& point, bool was_misled) {
+    has_misled_ = has_misled_ || was_misled;
     ++age_;
     ++iterations_;
+    spent_ += costs_.pass();
     // Curvature changes with the scores, whose mean square change is about the objective's relative fall.
     const bool has_moved = point.value < (is_diagonal() ? 0.5 : 0.7) * built_value_;
     const double spent = static_cast<double>(age_) * costs_.pass();
@@ -121,6 +132,7 @@ class Preconditioner {
     blocks_ = {};  // frees their memory first
     blocks_ = kind_ == Kind::coupled ? HessianBlocks::whole(curvature_, options)
                                      : HessianBlocks::by_output(curvature_, options);
+    spent_ += price(kind_);
     return !blocks_.is_singular();
   }
 
@@ -132,6 +144,8 @@ class Preconditioner {
   HessianBlocks blocks_;
   double rows_per_slot_ = 4;
   bool rough_ = true;
+  bool has_misled_ = false;
+  double spent_ = 0;
   double built_value_ = 0;
   std::size_t age_ = 0;
   std::size_t iterations_ = 0;

@@ -23,7 +23,12 @@ class ProximalDescent {
 
   Status run(Point& point, Monitor& monitor) {
     monitor.report().solver = name;
-    const Status status = descent_.run(objective_, finder_, point, monitor);
+    Status status = descent_.run(objective_, finder_, point, monitor);
+    if (status == Status::converged && finder_.is_stale() && !descent_.leaves_last_step &&
+        outlier_hides_a_fall(objective_, point, tolerance_)) {
+      finder_.stay_exact();
+      status = descent_.run(objective_, finder_, point, monitor);
+    }
     if (!finder_.has_declined()) return status;
     const auto budget = static_cast<std::size_t>(std::min(10 * finder_.price_in_passes(), 20'000.0));
     const Status rough = Lbfgs{.tolerance = tolerance_, .iterations = budget}.improve(objective_, point, monitor);

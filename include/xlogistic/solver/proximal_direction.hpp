@@ -33,7 +33,15 @@ class ProximalDirection {
     if (!still_serves(point) || !learn_from_last_step(point)) rebuild(point);
     if (!gram_) return {.is_declined = true};
     // A rough model is not worth solving finely.
-    const SweepFalls falls = gram_->minimise(model_, needs_exact_ ? 1e-6 : 0.01, point.value);
+    const double share = needs_exact_ ? 1e-6 : 0.01;
+    SweepFalls falls = gram_->minimise(model_, share, point.value);
+    const bool is_singular = needs_exact_ && gram_->has_flat_slot(model_);
+    if (is_absurd(falls.total(), point.value)) {
+      gram_->damp(damping(objective_, coordinates_, point));
+      model_.reset(objective_, coordinates_, point);
+      falls = gram_->minimise(model_, share, point.value);
+      built_value_ = overflowed;  // so that the matrix is not used again
+    }
     direction.reuse(objective_.size());
     direction.set_to_zero();
     coordinates_.scatter(model_.changes().data(), direction);
@@ -45,10 +53,19 @@ class ProximalDirection {
     const bool same_penalty = std::exchange(last_l1_, objective_.penalty().l1) == objective_.penalty().l1;
     slow_steps_ += same_penalty && age_ > 0 && gap > 0.25 * last_gap_ ? 1U : 0U;
     last_gap_ = gap;
-    return {gap, needs_exact_ && gram_->has_flat_slot()};
+    Forecast forecast{gap, is_singular};
+    if (!gram_->weak_step().empty()) {
+      forecast.weak_step = Vector(objective_.size());
+      coordinates_.scatter(gram_->weak_step().data(), forecast.weak_step);
+      centre_across_outputs(&forecast.weak_step[objective_.columns() * outputs], outputs);
+    }
+    return forecast;
   }
 
   [[nodiscard]] bool has_declined() const { return !gram_; }
+  /// Whether the last model's matrix was formed at an earlier point.
+  [[nodiscard]] bool is_stale() const { return age_ > 0; }
+  void stay_exact() { needs_exact_ = true; }
   /// Of the last working set's matrix.
   [[nodiscard]] double price_in_passes() const { return price_; }
 
@@ -96,7 +113,9 @@ class ProximalDirection {
     if (coordinates_.size() > largest_matrix || (price_ > affordable_ && !needs_exact_)) return;
     curvature_.move_to(point);
     gram_.emplace(curvature_, coordinates_, HessianOptions{.sample = sample, .seed = ++builds_});
-    if (sample > 0 && gram_->has_flat_slot()) gram_.emplace(curvature_, coordinates_, HessianOptions{});
+    model_.reset(objective_, coordinates_, point);
+    if (sample == 0 || !gram_->has_flat_slot(model_)) return;
+    gram_.emplace(curvature_, coordinates_, HessianOptions{});
     model_.reset(objective_, coordinates_, point);
   }
 

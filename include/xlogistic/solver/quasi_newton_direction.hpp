@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <optional>
-#include <string_view>
 #include <utility>
 #include "xlogistic/objective/class_shift.hpp"
 
@@ -28,7 +27,7 @@ class QuasiNewtonDirection {
 
   /// Whether only a diagonal is behind the directions.
   [[nodiscard]] bool is_rough() const { return preconditioner_.is_diagonal(); }
-  [[nodiscard]] std::string_view description() const { return preconditioner_.description(); }
+  [[nodiscard]] const Preconditioner& preconditioner() const { return preconditioner_; }
 
   /// Returns the fall that the step promises. `previous` is where the last step, if any, began.
   double find(const Point& point, const Point& previous, Vector& direction) {

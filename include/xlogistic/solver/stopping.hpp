@@ -5,9 +5,8 @@
 #include <cstddef>
 #include <utility>
 #include <vector>
-#include "xlogistic/objective/quadratic_model.hpp"
 
-#include "xlogistic/objective/curvature.hpp"
+#include "xlogistic/objective/outliers.hpp"
 
 namespace xlogistic::detail {
 
@@ -33,8 +32,12 @@ class Stopping {
                                  ? quiet_iterations_ >= window && fall_over(window) <= allowed
                                  : fall_over(1) <= 100 * allowed;
     // Newton's method finishes a fit that may be separated, and sees outliers by itself.
-    return has_settled && left <= 0.2 * allowed && (objective_.can_separate() || no_outlier_hides_a_fall(point));
+    return has_settled && left <= 0.2 * allowed &&
+           (objective_.can_separate() || !outlier_hides_a_fall(objective_, point, tolerance_));
   }
+
+  /// Whether the penalty is so weak that it proves nothing about the gap.
+  [[nodiscard]] bool leaves_doubt(const Point& point) const { return bound(point) > point.value; }
 
  private:
   [[nodiscard]] double fall_over(std::size_t iterations) const {
@@ -63,28 +66,6 @@ class Stopping {
     // The intercept's curvature is of the order of the loss; a hundredth of that is allowed for.
     for (std::size_t k = 0; k < outputs; ++k) total += 100 * intercepts[k] * intercepts[k] / point.value;
     return total;
-  }
-
-  /// A few far values can supply all of a column's curvature and then lose it, which a stale Hessian does not show.
-  /// So where there are such values, each coefficient's own exact Newton step must be small too.
-  bool no_outlier_hides_a_fall(const Point& point) {
-    // With few rows, even one far value is not many deviations out.
-    if (objective_.rows() > 2000 && !objective_.has_heavy_tails()) return true;
-    Curvature curvature(objective_);
-    curvature.move_to(point);
-    Vector diagonal;
-    curvature.column_sums(diagonal, true);
-    const Penalty& penalty = objective_.penalty();
-    for (const std::size_t j : objective_.movable_columns()) {
-      for (std::size_t p = j * objective_.outputs(); p < (j + 1) * objective_.outputs(); ++p) {
-        const double w = point.parameters[p];
-        double fall = 0;
-        const double step =
-            Unknown::of(penalty, j, w).minimise(point.gradient[p] - penalty.ridge(j) * w, diagonal[p], fall);
-        if (std::abs(step) * objective_.reach(j) > 0.3 || fall > tolerance_ * point.value) return false;
-      }
-    }
-    return true;
   }
 
   Conditioned& objective_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "xlogistic/objective/margins.hpp"
@@ -21,6 +22,8 @@ struct Forecast {
   bool is_declined = false;
   /// The step comes from an iterative solve, too rough to show margins settling.
   bool is_inexact = false;
+  /// A direction in which its curvature was too small to trust, so that `gap` says nothing of it. Empty if none.
+  Vector weak_step{};
 };
 
 /// Decides, from the steps of a Newton-type method, whether a finite optimum is reached or none exists.
@@ -48,28 +51,40 @@ class Verdict {
   std::optional<Status> after_step(const Point& from, const Point& to, const Vector& direction,
                                    const Forecast& forecast) {
     if (separates_completely(to)) return Status::separated;
-    const bool is_close = forecast.gap <= tolerance_ * from.value;
+    // Curvature that stands in for lost curvature may be far too much, and the gap as far too small.
+    const double caution = forecast.is_singular && !can_separate_ ? 100 : 1;
+    const bool is_close = caution * forecast.gap <= tolerance_ * from.value;
     if (objective_.is_separated() && forecast.gap <= 1e-7) return Status::separated;
     if (!is_close && !can_separate_) return {};
     const Movement moved = movement(objective_, from, to);
     is_escaping_ = false;
-    if (can_separate_ && moved.largest_rise > 0.1) {
+    if ((can_separate_ || objective_.penalty().has_bounds()) && moved.largest_rise > 0.1) {
       // Along a true escape the other margins settle geometrically. Behind an outlier they never do.
       const double leak = moved.largest_fall / moved.largest_rise;
       settling_steps_ = leak < 1e-6 && leak < 0.7 * last_leak_ ? settling_steps_ + 1 : 0;
       const bool settles = leak < 1e-13 || settling_steps_ > 3;
       last_leak_ = leak;
       is_escaping_ = blame(direction, moved.largest_rise);
-      if (is_escaping_ && settles) return Status::separated;
+      if (can_separate_ && is_escaping_ && settles) return Status::separated;
+      if (settles && objective_.penalty().has_bounds()) {
+        heads_for_a_bound_ = objective_.longest_step(to.parameters, direction) < Objective::farthest_step;
+        if (!heads_for_a_bound_ && is_close) return end_of_escape();
+      }
     }
+    idle_steps_ = is_close && moved.largest_live > 0.5 ? idle_steps_ + 1 : 0;
     if (!is_close) return {};
-    idle_steps_ = moved.largest_live > 0.5 ? idle_steps_ + 1 : 0;
-    const bool runs_away = forecast.is_singular || (forecast.is_inexact && idle_steps_ > 10);
+    // Each idle step shrinks an outlier's pull by e, so none hides a fall for this long.
+    const bool runs_away = forecast.is_singular || idle_steps_ > (forecast.is_inexact ? 10 : 50);
     if (can_separate_ && runs_away && moved.farthest > saturated) return separated_by(to);
     // With no penalty the coefficients themselves are wanted, and a step of δ leaves an error of δ².
-    if (moved.largest_live <= (can_separate_ ? 1e-4 : 0.1)) return Status::converged;
+    // Rounding may never let the steps get that small.
+    const bool wants_digits = can_separate_ && ++close_steps_ < 30;
+    if (moved.largest_live <= (wants_digits ? 1e-4 : 0.1)) return Status::converged;
     return {};
   }
+
+  /// Whether the last step was an escape that only a bound will stop. Each such step gains just one unit of margin.
+  bool heads_for_a_bound() { return std::exchange(heads_for_a_bound_, false); }
 
   /// Whether a step is so small, in the objective and for every column, that it can be taken unseen.
   [[nodiscard]] bool is_negligible(const Point& from, const Vector& direction, const Forecast& forecast) const {
@@ -83,19 +98,32 @@ class Verdict {
     return true;
   }
 
+  /// After a step that the line search cut to almost nothing, which belies the model and so proves little.
+  std::optional<Status> after_tiny_step(const Point& from, const Point& to, const Forecast& forecast) {
+    if (forecast.gap > 1e-12 * to.value && from.value - to.value > 1e-14 * to.value) return {};
+    const Status status = at_end(to, forecast, Status::stalled);
+    return status == Status::converged && forecast.gap > 1e-9 * to.value ? Status::stalled : status;
+  }
+
   /// When no step from `point` helps, or the iterations ran out; `otherwise` is the status that says so.
   Status at_end(const Point& point, const Forecast& forecast, Status otherwise) {
-    if (forecast.gap > tolerance_ * point.value) return otherwise;
-    if (can_separate_ && (is_escaping_ || forecast.is_singular) &&
-        movement(objective_, point, point).farthest > saturated) {
+    const bool is_close = std::abs(forecast.gap) <= tolerance_ * point.value;
+    // An escape ends with the last of its curvature, and then the model's gap is only rounding.
+    const bool ran_away =
+        idle_steps_ > 5 || (is_close && (forecast.is_singular || (is_escaping_ && last_leak_ < 1e-4)));
+    if (can_separate_ && ran_away && movement(objective_, point, point).farthest > saturated)
       return separated_by(point);
-    }
-    return otherwise == Status::stalled ? Status::converged : otherwise;
+    return is_close && otherwise == Status::stalled ? Status::converged : otherwise;
   }
 
  private:
   /// A margin at which a row's curvature can be lost beside that of correlated columns.
   static constexpr double saturated = 12;
+
+  /// For an escape that would meet a bound, if at all, long after the objective has stopped changing.
+  [[nodiscard]] Status end_of_escape() const {
+    return can_separate_ && !report_.separating_columns.empty() ? Status::separated : Status::converged;
+  }
 
   Status separated_by(const Point& point) {
     if (!is_escaping_) blame(point.parameters, saturated);
@@ -129,7 +157,9 @@ class Verdict {
   int settling_steps_ = 0;
   /// Steps in a row that moved margins and gained nothing.
   int idle_steps_ = 0;
+  int close_steps_ = 0;
   bool is_escaping_ = false;
+  bool heads_for_a_bound_ = false;
 };
 
 }  // namespace xlogistic::detail

@@ -1,0 +1,206 @@
+#pragma once
+
+// Tries to beat a fit: damped Newton steps from its coefficients, in long double, sharing no code with the library.
+// Small slopes prove little where columns are nearly collinear, and this measures what they still hide.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "support/data.hpp"
+
+namespace test {
+
+/// Labels must be 0, 1, ….
+class Challenger {
+ public:
+  /// The coefficients of the columns in `held` stay as they are.
+  Challenger(const Data& data, const Model& model, const xl::FitOptions& fit, const std::vector<std::size_t>& held)
+      : labels_(data.y),
+        offsets_(fit.offsets),
+        outputs_(model.intercepts().size()),
+        width_(data.columns() + 1),
+        shares_(data.rows()),
+        z_(data.rows() * width_, 1),
+        terms_(width_),
+        u_(outputs_ * width_) {
+    Wide total = 0;
+    for (std::size_t i = 0; i < data.rows(); ++i) total += shares_[i] = fit.weights.empty() ? 1 : fit.weights[i];
+    for (Wide& share : shares_) share /= total;
+    for (std::size_t k = 0; k < outputs_; ++k) u_[k * width_ + data.columns()] = model.intercepts()(k);
+    for (std::size_t j = 0; j < data.columns(); ++j) standardise(data, model, j);
+    for (const std::size_t j : held) terms_[j].is_held = true;
+    terms_.back().is_held = !model.options().intercept;
+  }
+
+  [[nodiscard]] double objective() const { return static_cast<double>(evaluate(u_, nullptr)); }
+
+  /// The share of the objective that the steps could remove.
+  [[nodiscard]] double gain() const {
+    List u = u_;
+    const Wide first = evaluate(u, nullptr);
+    Wide value = first;
+    for (int iteration = 0; iteration < 20; ++iteration) {
+      const Wide before = std::exchange(value, step(u));
+      if (before - value < 1e-9L * value) break;
+    }
+    return static_cast<double>(1 - value / first);
+  }
+
+ private:
+  using Wide = long double;
+  using List = std::vector<Wide>;
+
+  /// A column's penalty and bounds, in the units of its standardised values.
+  struct Term {
+    Wide ridge = 0;
+    Wide lasso = 0;
+    Wide lower = -1e300L;
+    Wide upper = 1e300L;
+    bool is_held = false;
+  };
+
+  /// Of the loss and the L2 term. Only the Hessian's lower triangle is filled.
+  struct Derivatives {
+    List slopes;
+    std::vector<List> hessian;
+  };
+
+  void standardise(const Data& data, const Model& model, std::size_t j) {
+    const xl::ModelOptions& options = model.options();
+    Wide mean = 0;
+    Wide variance = 0;
+    for (std::size_t i = 0; i < data.rows(); ++i) mean += shares_[i] * (data.x(i, j) - Wide{data.x(0, j)});
+    mean += data.x(0, j);
+    for (std::size_t i = 0; i < data.rows(); ++i) variance += shares_[i] * std::pow(data.x(i, j) - mean, 2);
+    const Wide centre = options.intercept ? mean : 0;
+    const Wide spread = std::hypot(std::sqrt(variance), mean - centre);
+    const Wide scale = spread > 0 ? std::exp2(std::logb(spread)) : 1;  // exact, so that bounds stay met
+    for (std::size_t i = 0; i < data.rows(); ++i) z_[i * width_ + j] = (data.x(i, j) - centre) / scale;
+    for (std::size_t k = 0; k < outputs_; ++k) {
+      u_[k * width_ + j] = model.coefficients()(k, j) * scale;
+      u_[k * width_ + data.columns()] += model.coefficients()(k, j) * centre;
+    }
+    const Wide unit = (options.standardize ? std::sqrt(variance) : 1) / scale;
+    const Wide factor = options.penalty_factors.empty() ? 1 : options.penalty_factors[j];
+    terms_[j] = {options.l2 * factor * unit * unit, options.l1 * factor * unit};
+    if (!options.lower_bounds.empty()) terms_[j].lower = options.lower_bounds[0] * scale;
+    if (!options.upper_bounds.empty()) terms_[j].upper = options.upper_bounds[0] * scale;
+  }
+
+  Wide evaluate(const List& u, Derivatives* derivatives) const {
+    Wide value = 0;
+    for (std::size_t p = 0; p < u.size(); ++p) {
+      const Term& term = terms_[p % width_];
+      value += term.ridge / 2 * u[p] * u[p] + term.lasso * std::abs(u[p]);
+      if (derivatives == nullptr) continue;
+      derivatives->slopes[p] = term.ridge * u[p];
+      derivatives->hessian[p][p] = term.ridge;
+    }
+    for (std::size_t i = 0; i < shares_.size(); ++i) value += shares_[i] * row_loss(u, i, derivatives);
+    return value;
+  }
+
+  Wide row_loss(const List& u, std::size_t i, Derivatives* derivatives) const {
+    const std::size_t first = outputs_ == 1 ? 1 : 0;  // of two classes, the first has score 0
+    const auto label = static_cast<std::size_t>(labels_(i));
+    const Wide* z = &z_[i * width_];
+    List p(first + outputs_);
+    for (std::size_t k = 0; k < outputs_; ++k) {
+      p[first + k] = offsets_.empty() ? 0 : offsets_[i * outputs_ + k];
+      for (std::size_t j = 0; j < width_; ++j) p[first + k] += u[k * width_ + j] * z[j];
+    }
+    const auto best = static_cast<std::size_t>(std::ranges::max_element(p) - p.begin());
+    const Wide highest = p[best];
+    const Wide behind = highest - p[label];
+    Wide others = 0;
+    for (std::size_t k = 0; k < p.size(); ++k) others += k == best ? 0 : std::exp(p[k] - highest);
+    for (Wide& value : p) value = std::exp(value - highest) / (1 + others);
+    for (std::size_t k = 0; derivatives != nullptr && k < outputs_; ++k) {
+      const Wide rest = first + k == best ? others / (1 + others) : 1 - p[first + k];
+      for (std::size_t j = 0; j < width_; ++j)
+        derivatives->slopes[k * width_ + j] += shares_[i] * (first + k == label ? -rest : p[first + k]) * z[j];
+      for (std::size_t l = 0; l <= k; ++l)
+        add_outer(shares_[i] * p[first + k] * (l == k ? rest : -p[first + l]), z, k, l, derivatives->hessian);
+    }
+    return behind + std::log1p(others);
+  }
+
+  void add_outer(Wide weight, const Wide* z, std::size_t k, std::size_t l, std::vector<List>& hessian) const {
+    for (std::size_t a = 0; a < width_; ++a) {
+      if (z[a] == 0) continue;
+      const Wide factor = weight * z[a];
+      Wide* row = &hessian[k * width_ + a][l * width_];
+      for (std::size_t b = 0; b < (l == k ? a + 1 : width_); ++b) row[b] += factor * z[b];
+    }
+  }
+
+  /// Moves to a better point if it finds one, keeping each coefficient's sign and bounds. Returns the objective.
+  Wide step(List& u) const {
+    Derivatives at{List(u.size()), std::vector<List>(u.size(), List(u.size()))};
+    const Wide value = evaluate(u, &at);
+    std::vector<std::size_t> free;
+    std::vector<std::pair<Wide, Wide>> ranges;
+    for (std::size_t p = 0; p < u.size(); ++p) {
+      const Term& term = terms_[p % width_];
+      if (term.is_held || (u[p] == 0 && std::abs(at.slopes[p]) <= term.lasso)) continue;
+      const Wide sign = std::copysign(1.0L, u[p] != 0 ? u[p] : -at.slopes[p]);
+      at.slopes[p] += sign * term.lasso;
+      const Wide lower = term.lasso > 0 && sign > 0 ? 0 : term.lower;
+      const Wide upper = term.lasso > 0 && sign < 0 ? 0 : term.upper;
+      if (u[p] == (at.slopes[p] > 0 ? lower : upper)) continue;
+      free.push_back(p);
+      ranges.emplace_back(lower, upper);
+    }
+    for (const Wide damping : {1e-16L, 1e-9L, 1e-3L, 10.0L}) {
+      const List direction = solve(at, free, damping);
+      for (const Wide length : {1.0L, 0.2L, 0.01L}) {
+        List next = u;
+        for (std::size_t f = 0; f < free.size(); ++f)
+          next[free[f]] = std::clamp(u[free[f]] - length * direction[f], ranges[f].first, ranges[f].second);
+        const Wide lower = evaluate(next, nullptr);
+        if (std::abs(lower - value) < 1e-12L * value) return value;
+        if (!(lower < value)) continue;
+        u = next;
+        return lower;
+      }
+    }
+    return value;
+  }
+
+  /// (H + damping·diag H)⁻¹·slopes over the free parameters, by Cholesky.
+  static List solve(const Derivatives& at, const std::vector<std::size_t>& free, Wide damping) {
+    const std::size_t size = free.size();
+    std::vector<List> root(size, List(size));
+    List x(size);
+    for (std::size_t a = 0; a < size; ++a) {
+      const Wide least = damping * at.hessian[free[a]][free[a]] + 1e-300L;
+      x[a] = at.slopes[free[a]];
+      for (std::size_t b = 0; b <= a; ++b) {
+        Wide sum = at.hessian[free[a]][free[b]];
+        for (std::size_t c = 0; c < b; ++c) sum -= root[a][c] * root[b][c];
+        root[a][b] = b < a ? sum / root[b][b] : std::sqrt(std::max(sum, 0.0L) + least);
+        x[a] = b < a ? x[a] - root[a][b] * x[b] : x[a] / root[a][a];
+      }
+    }
+    for (std::size_t a = size; a-- > 0;) {
+      for (std::size_t b = a + 1; b < size; ++b) x[a] -= root[b][a] * x[b];
+      x[a] /= root[a][a];
+    }
+    return x;
+  }
+
+  const Labels& labels_;
+  xl::Values offsets_;
+  std::size_t outputs_;
+  /// The columns, then the intercept.
+  std::size_t width_;
+  List shares_;
+  List z_;
+  std::vector<Term> terms_;
+  List u_;
+};
+
+}  // namespace test
