@@ -3,6 +3,7 @@
 #include "support/hostile.hpp"
 
 #include <cstddef>
+#include <initializer_list>
 #include <vector>
 
 #include "support/challenger.hpp"
@@ -11,28 +12,21 @@ namespace hostile {
 
 using namespace test;
 
-struct Trial {
-  Model model;
-  xl::FitReport report;
-
-  explicit Trial(const Hostile& problem) : model(problem.model) {
-    const auto& [x, y] = problem.data;
-    report = problem.sparse ? model.fit(to_csr(x), y, problem.fit) : model.fit(x, y, problem.fit);
-  }
-};
-
 /// Returns the status.
 xl::Status check_honest(std::size_t seed) {
   const Hostile problem(seed);
-  const auto [model, report] = Trial(problem);
+  const Data& data = problem.data;
+  Model model(problem.model);
+  const xl::FitReport report =
+      problem.sparse ? model.fit(to_csr(data.x), data.y, problem.fit) : model.fit(data.x, data.y, problem.fit);
   INFO("seed ", seed, ": ", report.message);
   CHECK(distance(model, model) == 0);  // all finite
   if (report.status == xl::Status::separated) {
     CHECK(problem.may_separate());
-    CHECK(xt::amax(xt::abs(model.decision_function(problem.data.x)))() < 1e12);
+    CHECK(xt::amax(xt::abs(model.decision_function(data.x)))() < 1e12);
     return report.status;
   }
-  const Challenger challenger(problem.data, model, problem.fit, report.aliased_columns);
+  const Challenger challenger(data, model, problem.fit, report.aliased_columns);
   CHECK(report.objective == near(challenger.objective(), 1e-6, 1e-8));
   if (report.converged()) CHECK(challenger.gain() < 1e-6);
   return report.status;
