@@ -7,7 +7,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Compiler flags of the Release build")
 endif()
 
-project(xlogistic VERSION 0.1.0 DESCRIPTION "Header-only logistic regression on xtensor" LANGUAGES CXX)
+project(xlogistic VERSION 1.0.0 DESCRIPTION "Header-only logistic regression on xtensor" LANGUAGES CXX)
 
 option(XLOGISTIC_BUILD_EXAMPLES "Build the examples and the command" ${PROJECT_IS_TOP_LEVEL})
 option(XLOGISTIC_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -58,7 +58,9 @@ class Limits(CommandTest):
             self.assert_refused(message, "export", self.write("bad", contents), "--to", "c", **capped(100))
 
     def test_many_classes(self):
-        self.run_command("fit", "-", "--l2", "1", "--model", "m", input="".join(f"{k % 7},{k % 300}\n" for k in range(900)))
+        self.run_command(
+            "fit", "-", "--l2", "1", "--model", "m", input="".join(f"{k % 7},{k % 300}\n" for k in range(900))
+        )
         self.run_command("predict", "m", "-", input="1\n" * 30_000, stdout=subprocess.DEVNULL, **capped(60))
 
     def test_a_pipe_longer_than_memory(self):

@@ -10,9 +10,9 @@
 #include <string>
 #include <string_view>
 
-#include "xlogistic/io/c_source.hpp"
-#include "xlogistic/io/cell_spellings.hpp"
 #include "xlogistic/io/saved_model.hpp"
+#include "xlogistic/io/saving/c_source.hpp"
+#include "xlogistic/io/saving/cell_spellings.hpp"
 
 namespace xlogistic {
 namespace detail {

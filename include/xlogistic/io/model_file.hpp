@@ -14,9 +14,9 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/io/encoding_json.hpp"
 #include "xlogistic/io/output_file.hpp"
 #include "xlogistic/io/saved_model.hpp"
+#include "xlogistic/io/saving/encoding_json.hpp"
 
 namespace xlogistic {
 

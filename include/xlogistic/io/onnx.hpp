@@ -12,10 +12,10 @@
 #include <string>
 #include <vector>
 
-#include "xlogistic/io/cell_spellings.hpp"
-#include "xlogistic/io/json_document.hpp"
-#include "xlogistic/io/onnx_graph.hpp"
 #include "xlogistic/io/saved_model.hpp"
+#include "xlogistic/io/saving/cell_spellings.hpp"
+#include "xlogistic/io/saving/json_document.hpp"
+#include "xlogistic/io/saving/onnx_graph.hpp"
 
 namespace xlogistic {
 namespace detail {

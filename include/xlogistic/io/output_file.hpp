@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "xlogistic/core/error.hpp"
-#include "xlogistic/io/system_files.hpp"
+#include "xlogistic/io/saving/system_files.hpp"
 
 namespace xlogistic {
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "xlogistic/io/encoding.hpp"
-#include "xlogistic/io/model_text.hpp"
+#include "xlogistic/io/saving/model_text.hpp"
 #include "xlogistic/model/logistic_regression.hpp"
 
 namespace xlogistic {

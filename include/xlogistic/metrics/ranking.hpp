@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
+#include <cstdint>
 #include <limits>
+#include <numeric>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -30,22 +32,57 @@ struct Cut {
   double others;
 };
 
-/// One cut above all scores, then one for each distinct score, so tied rows move together.
-inline std::vector<Cut> cuts(const Predictions& p, std::size_t column) {
-  std::vector<std::pair<double, std::size_t>> order;
-  for (std::size_t i = 0; i < p.rows(); ++i) {
-    if (p.weight(i) > 0) order.emplace_back(p.value(i, column), i);
+/// A row's score, and its weight, which is negative unless it is an event.
+struct Ranked {
+  double score;
+  double weight;
+};
+
+/// The rows with any weight, from the highest score down. They are first dealt into bins by their scores' leading bits,
+/// which leaves the sort a few rows at a time.
+inline std::vector<Ranked> ranked(const Predictions& p, std::size_t column) {
+  const auto key = [&](std::size_t i) {
+    const double score = p.value(i, column);
+    return score < 0 ? (std::uint64_t{1} << 63U) + magnitude_bits(score) / 2
+                     : (std::uint64_t{1} << 63U) - magnitude_bits(score) / 2;
+  };
+  const auto for_each_row = [&](const auto& visit) {
+    for (std::size_t i = 0; i < p.rows(); ++i) {
+      if (p.weight(i) > 0) visit(i);
+    }
+  };
+  std::uint64_t lowest = UINT64_MAX;
+  std::uint64_t highest = 0;
+  for_each_row([&](std::size_t i) {
+    std::tie(lowest, highest) = std::pair(std::min(lowest, key(i)), std::max(highest, key(i)));
+  });
+  unsigned shift = 0;
+  while ((highest - lowest) >> shift > std::min<std::size_t>(p.rows(), 1U << 18U)) ++shift;
+  std::vector<std::size_t> ends(((highest - lowest) >> shift) + 2);
+  for_each_row([&](std::size_t i) { ++ends[((key(i) - lowest) >> shift) + 1]; });
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<Ranked> rows(ends.back());
+  for_each_row([&](std::size_t i) {
+    rows[ends[(key(i) - lowest) >> shift]++] = {p.value(i, column), p.is_event(i, column) ? p.weight(i) : -p.weight(i)};
+  });
+  for (std::size_t bin = 0; bin + 1 < ends.size(); ++bin)
+    std::sort(rows.data() + (bin == 0 ? 0 : ends[bin - 1]), rows.data() + ends[bin],
+              [](const Ranked& a, const Ranked& b) { return a.score > b.score; });
+  return rows;
+}
+
+/// Calls visit(from, to) for each step down the distinct scores, so tied rows move together. Returns the last cut.
+template <std::invocable<const Cut&, const Cut&> Visit>
+Cut walk_cuts(const Predictions& p, std::size_t column, const Visit& visit) {
+  const std::vector<Ranked> rows = ranked(p, column);
+  Cut from{std::numeric_limits<double>::max(), 0, 0};
+  Cut to = from;
+  for (std::size_t n = 0; n < rows.size(); ++n) {
+    to = {rows[n].score, to.events + std::max(rows[n].weight, 0.0), to.others + std::max(-rows[n].weight, 0.0)};
+    if (n + 1 == rows.size() || rows[n + 1].score != to.threshold) visit(std::exchange(from, to), to);
   }
-  std::sort(order.begin(), order.end(), std::greater{});
-  std::vector<Cut> result{{std::numeric_limits<double>::max(), 0, 0}};
-  for (const auto& [score, i] : order) {
-    if (result.size() == 1 || score != result.back().threshold)
-      result.push_back({score, result.back().events, result.back().others});
-    (p.is_event(i, column) ? result.back().events : result.back().others) += p.weight(i);
-  }
-  if (result.back().events == 0 || result.back().others == 0)
-    fail("a ranking needs rows both of the class and outside it");
-  return result;
+  if (to.events == 0 || to.others == 0) fail("a ranking needs rows both of the class and outside it");
+  return to;
 }
 
 /// For one class, or the mean over more than two classes of each against the rest.
@@ -54,8 +91,12 @@ double mean_area(const Predictions& p, const Area& area_between) {
   const std::size_t first = p.width == 2 ? 1 : 0;
   double sum = 0;
   for (std::size_t column = first; column < p.width; ++column) {
-    const std::vector<Cut> all = cuts(p, column);
-    for (std::size_t n = 1; n < all.size(); ++n) sum += area_between(all[n - 1], all[n], all.back());
+    Cut total{0, 0, 0};
+    for (std::size_t i = 0; i < p.rows(); ++i) {
+      total.events += p.is_event(i, column) ? p.weight(i) : 0;
+      total.others += p.is_event(i, column) ? 0 : p.weight(i);
+    }
+    walk_cuts(p, column, [&](const Cut& from, const Cut& to) { sum += area_between(from, to, total); });
   }
   return sum / static_cast<double>(p.width - first);
 }
@@ -71,13 +112,15 @@ inline double roc_auc(const Predictions& p) {
 template <Numbers Y>
 RocCurve roc_curve(const Y& y, const Values& scores, const MetricOptions& options = {}) {
   const detail::Predictions p = detail::read_predictions(detail::read_labels(y), scores, options);
-  const std::vector<detail::Cut> cuts = detail::cuts(p, detail::positive_column(p));
-  RocCurve curve;
-  for (const detail::Cut& cut : cuts) {
-    curve.false_positive_rates.push_back(cut.others / cuts.back().others);
-    curve.true_positive_rates.push_back(cut.events / cuts.back().events);
-    curve.thresholds.push_back(cut.threshold);
-  }
+  RocCurve curve{{0}, {0}, {std::numeric_limits<double>::max()}};
+  const detail::Cut total =
+      detail::walk_cuts(p, detail::positive_column(p), [&](const detail::Cut& /*from*/, const detail::Cut& to) {
+        curve.false_positive_rates.push_back(to.others);
+        curve.true_positive_rates.push_back(to.events);
+        curve.thresholds.push_back(to.threshold);
+      });
+  for (double& rate : curve.false_positive_rates) rate /= total.others;
+  for (double& rate : curve.true_positive_rates) rate /= total.events;
   return curve;
 }
 

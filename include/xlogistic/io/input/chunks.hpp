@@ -23,7 +23,7 @@ namespace xlogistic::detail {
 
 /// Whole records. The last ends in a line break, which stops every scan, and some readable bytes follow it.
 struct Chunk {
-  static constexpr std::size_t padding = 16;
+  static constexpr std::size_t padding = 48;
 
   Growing<char> bytes;
   std::size_t number = 0;

@@ -4,12 +4,11 @@
 
 #include <fast_float/fast_float.h>
 
-#include <bit>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,55 +24,6 @@ inline const char* scan_number(const char* at, const char* end, char point, doub
       fast_float::from_chars_advanced(at, end, value, fast_float::parse_options(fast_float::general, point));
   // Some versions of fast_float call a number that rounds to 0 out of range.
   return error != std::errc::invalid_argument && is_finite(value) ? next : nullptr;
-}
-
-/// The digits among the next eight bytes, read side by side: a loop would mispredict the end of each number.
-struct Digits {
-  std::uint64_t value = 0;
-  unsigned count = 0;
-
-  explicit Digits(const char* at) {
-    constexpr std::uint64_t bytes = 0x0101'0101'0101'0101;
-    std::uint64_t word = 0;
-    std::memcpy(&word, at, sizeof word);
-    for (unsigned i = 0; i < 8 && std::endian::native == std::endian::big; ++i)
-      word = word << 8U | static_cast<unsigned char>(at[7 - i]);
-    word ^= '0' * bytes;
-    count = static_cast<unsigned>(std::countr_zero(((word + 0x76 * bytes) | word) & 0x80 * bytes)) / 8;
-    word = word << 4 * (8 - count) << 4 * (8 - count);
-    word = (word * 10 + (word >> 8U)) & 0x00FF'00FF'00FF'00FF;
-    word = (word * 100 + (word >> 16U)) & 0x0000'FFFF'0000'FFFF;
-    value = (word * 10'000 + (word >> 32U)) & 0xFFFF'FFFF;
-  }
-};
-
-/// scan_number for hot loops, with 16 readable bytes past the end. Up to 15 digits make a quotient of two exact
-/// doubles, which division rounds correctly.
-inline const char* scan_number_in_line(const char* at, const char* end, char point, double& value) {
-  static constexpr std::uint64_t powers[] = {1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
-  const auto exact = [](std::uint64_t whole) { return static_cast<double>(static_cast<std::int64_t>(whole)); };
-  const std::uint64_t is_negative = *at == '-' ? 1 : 0;
-  const Digits whole(at + is_negative);
-  const char* next = at + is_negative + whole.count;
-  double magnitude = exact(whole.value);
-  bool is_short = whole.count > 0 && whole.count < 8;
-  if (*next == point) {
-    const Digits fraction(next + 1);
-    std::uint64_t divisor = powers[fraction.count];
-    std::uint64_t digits = whole.value * divisor + fraction.value;
-    next += 1 + fraction.count;
-    if (fraction.count == 8) {
-      const Digits more(next);
-      digits = digits * powers[more.count] + more.value;
-      divisor *= powers[more.count];
-      next += more.count;
-      is_short = is_short && whole.count + more.count < 8;
-    }
-    magnitude = exact(digits) / exact(divisor);
-  }
-  if (!is_short || (*next | 0x20) == 'e') return scan_number(at, end, point, value);
-  value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(magnitude) | is_negative << 63U);
-  return next;
 }
 
 /// "1234.5" for "1,234.5", "1 234.5" or "1'234.5". Empty unless the digits are in groups of three.

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "xlogistic/io/input/chunks.hpp"
-#include "xlogistic/io/input/numbers.hpp"
+#include "xlogistic/io/input/scan_kernels.hpp"
 #include "xlogistic/io/input/sparse_rows.hpp"
 
 namespace xlogistic::detail {
@@ -118,9 +118,8 @@ class LibsvmParser {
   }
 
   void parse_entry(int& index, double& value) {
-    const Digits digits(at_);
-    const char* at = at_ + digits.count;
-    std::uint64_t number = digits.value;
+    const char* at = at_;
+    std::uint64_t number = 0;
     for (; is_digit(*at); ++at) number = 10 * number + static_cast<std::uint64_t>(*at - '0');
     if (at == at_ || *at != ':') refuse(shown(word()), " is not index:value");
     if (number > limits::sparse_index || at - at_ > 18)

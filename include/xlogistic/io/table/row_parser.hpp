@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "xlogistic/io/input/scan_kernels.hpp"
 #include "xlogistic/io/table/cells.hpp"
 
 namespace xlogistic::detail {
@@ -103,8 +104,11 @@ class RowParser {
         at += sizeof zeros;
         continue;
       }
-      const char* const next = scan_number_in_line(at + (*at == ' ' ? 1 : 0), cursor.end(), point, out[count]);
-      if (next == nullptr || *next != delimiter || (delimiter == ' ' && next[1] <= ' ')) break;
+      // Finding the cell's end apart from its digits lets the processor work on several cells at once.
+      const char* const next = find_within_32(at + 1, delimiter);
+      if (next == nullptr) break;
+      const char* const end = scan_number_in_line(at + (*at == ' ' ? 1 : 0), cursor.end(), point, out[count]);
+      if (end != next || (delimiter == ' ' && next[1] <= ' ')) break;
       ++count;
       at = next + 1;
     }

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "xlogistic/io/encoding.hpp"
-#include "xlogistic/io/json_document.hpp"
+#include "xlogistic/io/saving/json_document.hpp"
 
 namespace xlogistic::detail {
 

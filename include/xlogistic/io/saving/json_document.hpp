@@ -19,7 +19,7 @@
 #endif
 
 #include "xlogistic/io/encoding.hpp"
-#include "xlogistic/io/model_text.hpp"
+#include "xlogistic/io/saving/model_text.hpp"
 
 namespace xlogistic {
 

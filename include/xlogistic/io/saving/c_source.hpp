@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "xlogistic/io/model_text.hpp"
+#include "xlogistic/io/saving/model_text.hpp"
 
 namespace xlogistic::detail {
 

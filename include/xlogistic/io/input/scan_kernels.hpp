@@ -1,0 +1,81 @@
+#pragma once
+
+// The hot loops' two steps, on 16 bytes at once: a loop over bytes would mispredict the end of every number.
+// Both may read 32 bytes past the text. SSE2 is part of x86-64, and other processors take the general functions.
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "xlogistic/core/attributes.hpp"
+#include "xlogistic/io/input/numbers.hpp"
+
+#if defined(__SSE2__) && defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
+namespace xlogistic::detail {
+
+#if defined(__SSE2__) && defined(__x86_64__)
+
+inline __m128i load_16(const void* at) { return _mm_loadu_si128(static_cast<const __m128i*>(at)); }
+
+/// A bit for each byte that equals `wanted`.
+inline unsigned matches(__m128i bytes, char wanted) {
+  return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted))));
+}
+
+/// The first `wanted` in the 32 bytes from `at`, or null.
+inline const char* find_within_32(const char* at, char wanted) {
+  const unsigned found = matches(load_16(at), wanted) | matches(load_16(at + 16), wanted) << 16U;
+  return found == 0 ? nullptr : at + std::countr_zero(found);
+}
+
+/// `bytes` with zeros after the first `count`.
+inline __m128i first_bytes(__m128i bytes, int count) {
+  static constexpr std::int64_t window[] = {-1, -1, 0, 0};
+  return _mm_and_si128(bytes, load_16(reinterpret_cast<const char*>(window) + 16 - count));
+}
+
+/// The number whose 16 digits these are, from pairs to fours to eights.
+inline std::int64_t value_of_digits(__m128i digits) {
+  const __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 * 256 + 1)), 8);
+  const __m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(0x1'0000 + 100));
+  const std::int64_t eights =
+      _mm_cvtsi128_si64(_mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(0x1'0000 + 10'000)));
+  return (eights & 0xFFFF'FFFF) * 100'000'000 + (eights >> 32);
+}
+
+/// scan_number. Up to 15 digits make a quotient of two exact doubles, which division rounds correctly.
+XLOGISTIC_KERNEL const char* scan_number_in_line(const char* at, const char* end, char point, double& value) {
+  static constexpr double divisors[] = {1e15, 1e14, 1e13, 1e12, 1e11, 1e10, 1e9, 1e8,
+                                        1e7,  1e6,  1e5,  1e4,  1e3,  1e2,  1e1, 1};
+  const std::uint64_t is_negative = *at == '-' ? 1 : 0;
+  const __m128i bytes = load_16(at + is_negative);
+  const __m128i digits = _mm_sub_epi8(bytes, _mm_set1_epi8('0'));
+  const unsigned others = ~matches(_mm_subs_epu8(digits, _mm_set1_epi8(9)), 0);
+  const int whole = std::countr_zero(others);
+  const int length = std::countr_zero(others ^ (others & (0 - others) & matches(bytes, point)));
+  const char* const next = at + is_negative + length;
+  if (whole == 0 || length == 16 || (*next | 0x20) == 'e') return scan_number(at, end, point, value);
+  // The whole part moves up by one place, over the point.
+  const __m128i fraction = _mm_andnot_si128(first_bytes(digits, whole + 1), first_bytes(digits, length));
+  const std::int64_t joined = value_of_digits(_mm_or_si128(_mm_slli_si128(first_bytes(digits, whole), 1), fraction));
+  const double magnitude = static_cast<double>(joined) / divisors[whole];
+  value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(magnitude) | is_negative << 63U);
+  return next;
+}
+
+#else
+
+inline const char* find_within_32(const char* at, char wanted) {
+  return static_cast<const char*>(std::memchr(at, wanted, 32));
+}
+
+inline const char* scan_number_in_line(const char* at, const char* end, char point, double& value) {
+  return scan_number(at, end, point, value);
+}
+
+#endif
+
+}  // namespace xlogistic::detail
