@@ -72,9 +72,43 @@ void check_gram(const detail::Matrix& matrix, const Table& x, std::size_t every,
   CHECK(from_copy == near(expected, 1e-12));
 }
 
+/// Each row's step is a known function of its score. The rows come in reverse.
+void check_stream(const detail::Matrix& matrix, const Table& x, std::size_t outputs) {
+  const auto [rows, columns] = x.shape();
+  std::vector<std::size_t> order = detail::all_indices(rows);
+  std::ranges::reverse(order);
+  const auto step = [](std::size_t n, double score) { return 1e-4 * (std::cos(static_cast<double>(n)) - score); };
+  const detail::Layout layout = matrix.stream_layout(outputs);
+  xl::Vector w(layout.size);
+  xl::Vector values(outputs);
+  const auto turn = [&](std::size_t n) {
+    for (std::size_t k = 0; k < outputs; ++k) values[k] = step(n + k, values[k]);
+  };
+  matrix.run(detail::RowStream{order, outputs, w.data(), values.data(), turn, step});
+  std::vector<double> expected(layout.size);
+  for (std::size_t n = 0; n < rows * outputs; ++n) {
+    const std::size_t k = n % outputs;
+    const std::size_t i = order[n / outputs];
+    double* own = &expected[k * layout.output_stride];
+    double score = 0;
+    for (std::size_t j = 0; j < x.shape()[1]; ++j) score += x(i, j) * own[j * layout.column_stride];
+    const double change = step(n / outputs + k, score);
+    for (std::size_t j = 0; j < x.shape()[1]; ++j) own[j * layout.column_stride] += change * x(i, j);
+  }
+  CHECK(distance(w, expected) < 1e-15);
+
+  detail::RowEntries entries;
+  matrix.read_entries(rows - 1, entries);
+  std::vector<double> row(columns);
+  for (std::size_t p = 0; p < entries.count; ++p) row[entries.columns[p]] = entries.values[p];
+  CHECK(distance(row, xt::view(x, rows - 1, xt::all())) == 0);
+  CHECK(entries.count + static_cast<std::size_t>(std::ranges::count(row, 0.0)) == columns);
+}
+
 void check_contract(const detail::Matrix& matrix, const Table& x) {
   for (const std::size_t outputs : {1U, 3U, 10U, 27U}) check_pass(matrix, x, outputs, false);
   check_pass(matrix, x, 2, true);
+  for (const std::size_t outputs : {1U, 3U}) check_stream(matrix, x, outputs);
   for (const bool rough : {false, true}) {
     check_gram(matrix, x, 1, rough);
     check_gram(matrix, x, 3, rough);

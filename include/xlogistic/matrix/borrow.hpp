@@ -67,7 +67,8 @@ std::unique_ptr<Matrix> borrow(const E& x, Execution execution) {
 template <Number Value, std::integral Index>
 std::unique_ptr<Matrix> borrow(const CsrView<Value, Index>& x, Execution execution) {
   auto matrix = std::make_unique<SparseMatrix<Value, Index>>(x, resolved(execution));
-  run_shares(x.rows(), matrix->parts(1),
+  // The check is quick, and a stream's batch should not wait for a thread that it otherwise has no use for.
+  run_shares(x.rows(), parts_for(matrix->execution(), matrix->stored() / 4),
              [&](std::size_t /*part*/, Range rows) { x.check_indices(rows.begin, rows.end); });
   return matrix;
 }

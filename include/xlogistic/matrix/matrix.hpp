@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <vector>
 
 #include "xlogistic/core/array.hpp"
 #include "xlogistic/core/execution.hpp"
@@ -100,6 +101,9 @@ class Matrix {
   virtual void read_row(std::size_t row, Callback<std::size_t, double> visit) const = 0;
 
   virtual void read_entries(std::size_t row, RowEntries& entries) const = 0;
+
+  /// The columns with a stored value. Where those are few among many, a column may repeat.
+  [[nodiscard]] virtual std::vector<std::size_t> used_columns() const { return all_indices(columns_); }
 
   [[nodiscard]] virtual Layout stream_layout(std::size_t outputs) const = 0;
   virtual void run(const RowStream& stream) const = 0;

@@ -122,6 +122,20 @@ class SparseMatrix final : public Matrix {
         x.count, [x](std::size_t p) { return x.value(p); }, [x](std::size_t p) { return x.index(p); });
   }
 
+  [[nodiscard]] std::vector<std::size_t> used_columns() const override {
+    if (stored() < columns() / 16) return {x_.indices().begin(), x_.indices().end()};
+    Array<std::uint8_t> is_used(columns());
+    for (const Index j : x_.indices()) is_used[static_cast<std::size_t>(j)] = 1;
+    std::vector<std::size_t> used(std::min(stored(), columns()) + 1);
+    std::size_t count = 0;
+    for (std::size_t j = 0; j < is_used.size(); ++j) {
+      used[count] = j;
+      count += is_used[j];
+    }
+    used.resize(count);
+    return used;
+  }
+
   [[nodiscard]] Layout stream_layout(std::size_t outputs) const override { return {outputs, 1, columns() * outputs}; }
 
   void run(const RowStream& stream) const override { XLOGISTIC_AT_WIDTH(execution().simd, stream_at<W>(stream)); }

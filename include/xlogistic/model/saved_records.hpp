@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 
 #include "xlogistic/objective/row_task.hpp"
 
@@ -12,25 +14,32 @@ class SavedRecords {
  public:
   SavedRecords(double* records, std::size_t width, const ColumnSet& chosen)
       : records_(records), width_(width), chosen_(chosen), copy_(chosen.size() * width) {
-    for_each([](const double& value, double& copy) { copy = value; });
+    for_each([this](const double* record, double* copy) { std::copy_n(record, width_, copy); });
   }
 
   void restore() {
-    for_each([](double& value, const double& copy) { value = copy; });
+    for_each([this](double* record, const double* copy) { std::copy_n(copy, width_, record); });
   }
 
   /// Of the records as they are now.
   [[nodiscard]] bool are_finite() {
-    bool finite = true;
-    for_each([&](const double& value, const double& /*copy*/) { finite = finite && is_finite(value); });
-    return finite;
+    std::uint64_t largest = 0;
+    for_each([&largest, width = width_](const double* record, const double* /*copy*/) {
+      std::uint64_t own = 0;
+      for (std::size_t k = 0; k < width; ++k) own = std::max(own, magnitude_bits(record[k]));
+      largest = std::max(largest, own);
+    });
+    return largest < infinity_bits;
   }
 
  private:
-  template <std::invocable<double&, double&> Visit>
+  template <std::invocable<double*, double*> Visit>
   void for_each(const Visit& visit) {
-    for (std::size_t n = 0; n < chosen_.size(); ++n) {
-      for (std::size_t k = 0; k < width_; ++k) visit(records_[chosen_[n] * width_ + k], copy_[n * width_ + k]);
+    constexpr std::size_t ahead = 16;
+    for (std::size_t n = 0; width_ > 0 && n < chosen_.size(); ++n) {
+      const double* upcoming = records_ + chosen_[std::min(n + ahead, chosen_.size() - 1)] * width_;
+      for (std::size_t byte = 0; byte < width_ * sizeof(double); byte += 64) prefetch(upcoming, byte);
+      visit(records_ + chosen_[n] * width_, &copy_[n * width_]);
     }
   }
 

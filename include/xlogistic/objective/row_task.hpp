@@ -12,13 +12,11 @@ class ColumnSet {
  public:
   explicit ColumnSet(std::size_t count) : size_(count) {}
 
-  /// Of `count`, a superset of the columns in which X stores a value, with the last.
+  /// Of `count`: the columns that X uses, and the last.
   ColumnSet(std::size_t count, const Matrix& matrix) : size_(count) {
-    // A listed column costs several times as much as one of a sweep over all.
-    if (4 * matrix.stored() >= count) return;
-    listed_.reserve(matrix.stored() + 1);
-    for (std::size_t i = 0; i < matrix.rows(); ++i)
-      matrix.read_row(i, [this](std::size_t j, double /*value*/) { listed_.push_back(j); });
+    // With this many values for each column, finding the unused ones costs more than it saves.
+    if (!matrix.is_sparse() || matrix.stored() > 16 * count) return;
+    listed_ = matrix.used_columns();
     listed_.push_back(count - 1);
     size_ = listed_.size();
   }
