@@ -77,6 +77,7 @@ class PlainLoop {
         w_({stream.outputs(), width()}, 0.0) {
     for (std::size_t p = 0; p < stream.all.start.coefficients.size(); ++p)
       w_(p / (width() - 1), p % (width() - 1)) = stream.all.start.coefficients[p];
+    start_ = w_;
   }
 
   void run(const xl::SgdAscent& solver) {
@@ -93,46 +94,24 @@ class PlainLoop {
     }
   }
 
-  /// McMahan et al. (2013), algorithm 1, on the columns divided by their mean sizes and centred on the start.
+  /// Follow-the-regularised-leader with proximal terms, on the columns divided by their mean sizes.
   void run(const xl::AdaGrad& solver) {
-    const Table start = w_;
-    Table z(w_.shape(), 0.0);
-    std::vector<double> squares(width());
-    std::vector<double> count(width());
-    std::vector<double> size(width());
-    const auto sigma = [&](std::size_t j) { return std::sqrt(squares[j]) / solver.learning_rate; };
-    const auto minimise = [&] {
-      for (std::size_t p = 0; p < w_.size(); ++p) {
-        const std::size_t j = p % width();
-        if (count[j] == 0) continue;
-        const double stiffness = sigma(j) * size[j] * size[j];
-        const double pull = stiffness * start.flat(p) - z.flat(p) * size[j];
-        const double kept = std::max(std::abs(pull) - seen_ * options_.l1 * factor(j), 0.0);
-        w_.flat(p) = std::copysign(kept, pull) / (stiffness + seen_ * options_.l2 * factor(j));
-      }
-    };
     for (std::size_t i = 0; i < stream_.data.rows(); ++i) {
       if (weight(i) == 0) continue;
-      double length = 0;
-      for (std::size_t j = 0; j < width(); ++j) {
-        if (x_(i, j) == 0) continue;
-        if (++count[j] == 1) squares[j] = weight(i) * weight(i);
-        size[j] += (std::abs(x_(i, j)) - size[j]) / count[j];
-        length += std::min(std::pow(x_(i, j) / size[j], 2), 1.0);
-      }
-      minimise();
+      const double length = meet(i);
+      minimise(solver);
       const std::vector<double> g = gradient(i);
       for (std::size_t j = 0; j < width(); ++j) {
         if (x_(i, j) == 0) continue;
-        const double u = x_(i, j) / size[j];
-        const double before = sigma(j);
-        for (const double part : g) squares[j] += length * std::pow(part * u, 2) / (g.size() == 1 ? 1 : 2);
+        const double u = x_(i, j) / size_[j];
+        const double before = sigma(j, solver);
+        for (const double part : g) squares_[j] += length * std::pow(part * u, 2) / (g.size() == 1 ? 1 : 2);
         for (std::size_t k = 0; k < g.size(); ++k)
-          z(k, j) += g[k] * u - (sigma(j) - before) * (w_(k, j) - start(k, j)) * size[j];
+          z_(k, j) += g[k] * u - (sigma(j, solver) - before) * (w_(k, j) - start_(k, j)) * size_[j];
       }
       seen_ += weight(i);
     }
-    minimise();
+    minimise(solver);
   }
 
   [[nodiscard]] double distance_from(const Model& model) const {
@@ -146,6 +125,33 @@ class PlainLoop {
   [[nodiscard]] double weight(std::size_t i) const { return stream_.all.weights[i]; }
   [[nodiscard]] double factor(std::size_t j) const {
     return j == width() - 1 ? 0 : options_.penalty_factors.empty() ? 1 : options_.penalty_factors[j];
+  }
+
+  [[nodiscard]] double sigma(std::size_t j, const xl::AdaGrad& solver) const {
+    return std::sqrt(squares_[j]) / solver.learning_rate;
+  }
+
+  /// Brings row i into the mean sizes, and returns its capped squared length.
+  double meet(std::size_t i) {
+    double length = 0;
+    for (std::size_t j = 0; j < width(); ++j) {
+      if (x_(i, j) == 0) continue;
+      if (++count_[j] == 1) squares_[j] = weight(i) * weight(i);
+      size_[j] += (std::abs(x_(i, j)) - size_[j]) / count_[j];
+      length += std::min(std::pow(x_(i, j) / size_[j], 2), 1.0);
+    }
+    return length;
+  }
+
+  void minimise(const xl::AdaGrad& solver) {
+    for (std::size_t p = 0; p < w_.size(); ++p) {
+      const std::size_t j = p % width();
+      if (count_[j] == 0) continue;
+      const double stiffness = sigma(j, solver) * size_[j] * size_[j];
+      const double pull = stiffness * start_.flat(p) - z_.flat(p) * size_[j];
+      const double kept = std::max(std::abs(pull) - seen_ * options_.l1 * factor(j), 0.0);
+      w_.flat(p) = std::copysign(kept, pull) / (stiffness + seen_ * options_.l2 * factor(j));
+    }
   }
 
   /// weight·(p - y), for each output.
@@ -168,6 +174,11 @@ class PlainLoop {
   xl::ModelOptions options_;
   Table x_;
   Table w_;
+  Table start_;
+  Table z_ = w_;
+  std::vector<double> squares_ = std::vector<double>(width());
+  std::vector<double> count_ = std::vector<double>(width());
+  std::vector<double> size_ = std::vector<double>(width());
   double seen_ = 0;
   double loss_ = 0;
 };

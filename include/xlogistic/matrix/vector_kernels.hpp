@@ -58,10 +58,7 @@ void add_scaled(Simd simd, const double* a, double scale, const double* b, std::
 }
 
 XLOGISTIC_OUT_OF_LINE inline bool is_zero(const Vector& values) {
-  for (const double value : values) {
-    if (value != 0) return false;
-  }
-  return true;
+  return std::ranges::all_of(values, [](double value) { return value == 0; });
 }
 
 XLOGISTIC_OUT_OF_LINE inline std::vector<std::pair<std::size_t, double>> nonzero_entries(const Vector& values) {
