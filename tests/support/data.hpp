@@ -72,7 +72,7 @@ xl::CsrMatrix<Value, Index> to_csr(const Table& x) {
   std::vector<Index> offsets{0};
   for (std::size_t i = 0; i < x.shape()[0]; ++i) {
     for (std::size_t j = 0; j < x.shape()[1]; ++j) {
-      if (x(i, j) == 0) continue;
+      if (xl::detail::magnitude_bits(x(i, j)) == 0) continue;  // under -ffast-math, NaN == 0
       values.push_back(static_cast<Value>(x(i, j)));
       indices.push_back(static_cast<Index>(j));
     }

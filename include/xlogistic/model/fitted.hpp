@@ -6,7 +6,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "xlogistic/model/problem.hpp"
+#include "xlogistic/model/input.hpp"
+#include "xlogistic/model/parameters.hpp"
 
 namespace xlogistic::detail {
 

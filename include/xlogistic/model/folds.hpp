@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "xlogistic/core/random.hpp"
-#include "xlogistic/model/problem.hpp"
+#include "xlogistic/model/input.hpp"
 
 namespace xlogistic::detail {
 

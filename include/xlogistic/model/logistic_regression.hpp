@@ -6,11 +6,12 @@
 #include <cstdint>
 #include <utility>
 #include <vector>
-#include "xlogistic/metrics/confusion.hpp"
 
 #include "xlogistic/matrix/borrow.hpp"
+#include "xlogistic/metrics/confusion.hpp"
 #include "xlogistic/model/fitted.hpp"
 #include "xlogistic/model/run_solver.hpp"
+#include "xlogistic/model/start.hpp"
 #include "xlogistic/model/stream.hpp"
 #include "xlogistic/scorer.hpp"
 #include "xlogistic/solver/adagrad.hpp"
@@ -182,30 +183,10 @@ class LogisticRegression {
   /// For the library's own use: where a fit with these options would start.
   [[nodiscard]] Vector starting_values(const detail::Matrix& matrix, const detail::ClassIndex& classes,
                                        const FitOptions& options) const {
-    Vector parameters;
-    together(options.team, [&] { parameters = own_starting_values(matrix, classes, options); });
-    if (options.team != nullptr) detail::Settings().list("the start", parameters).require_same(*options.team);
-    return parameters;
+    return detail::starting_values(fitted_, options_.intercept, matrix, classes, options);
   }
 
  private:
-  [[nodiscard]] Vector own_starting_values(const detail::Matrix& matrix, const detail::ClassIndex& classes,
-                                           const FitOptions& options) const {
-    const std::size_t outputs = detail::outputs_for(classes.size());
-    Vector parameters;
-    if (options.warm_start && is_fitted()) {
-      fitted_.require_columns(matrix);
-      if (classes.labels() != fitted_.classes.labels())
-        detail::fail("a warm start needs the classes that the model has");
-      parameters = fitted_.parameters;
-    } else {
-      const Start start = options.start.values(matrix.columns(), outputs);
-      parameters = detail::read_parameters(start.coefficients, start.intercepts, matrix.columns(), outputs);
-    }
-    if (!options_.intercept) std::fill(parameters.end() - outputs, parameters.end(), 0.0);
-    return parameters;
-  }
-
   const LogisticRegression& require_fitted() const {
     if (!is_fitted()) detail::fail("the model is not fitted; call fit() first");
     return *this;

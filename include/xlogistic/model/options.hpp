@@ -62,7 +62,7 @@ struct Start {
 struct FitOptions {
   /// One for each row. A weight of 3 equals three copies of the row.
   Values weights{};
-  ClassWeights class_weights{};
+  ClassWeights class_weights = ClassWeights();  // with {}, g++ 12 warns falsely at -O3
   /// Added to the scores: rows × outputs.
   Values offsets{};
   Start start{};

@@ -23,9 +23,9 @@ class Line {
       const double ridge = objective.penalty().ridge(j);
       for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p) {
         const double change = to.parameters[p] - from.parameters[p];
-        ridge_value_ += ridge / 2 * from.parameters[p] * from.parameters[p];
+        ridge_value_ += times_square(ridge / 2, from.parameters[p]);
         ridge_slope_ += ridge * from.parameters[p] * change;
-        ridge_curvature_ += ridge * change * change;
+        ridge_curvature_ += times_square(ridge, change);
       }
     }
   }

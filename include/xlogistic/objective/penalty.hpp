@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "xlogistic/core/array.hpp"
+#include "xlogistic/core/pack.hpp"
 #include "xlogistic/matrix/matrix.hpp"
 
 namespace xlogistic::detail {
@@ -31,7 +32,7 @@ struct Penalty {
   Vector lower;
   Vector upper;
 
-  [[nodiscard]] double ridge(std::size_t column) const { return l2 * factors[column] * units[column] * units[column]; }
+  [[nodiscard]] double ridge(std::size_t column) const { return times_square(l2 * factors[column], units[column]); }
   [[nodiscard]] double lasso(std::size_t column) const { return l1 * factors[column] * units[column]; }
   [[nodiscard]] bool spares(std::size_t column) const { return ridge(column) == 0 && lasso(column) == 0; }
 
@@ -56,7 +57,7 @@ struct Penalty {
   [[nodiscard]] bool is_free(std::size_t column) const { return lets_grow(column, 1) && lets_grow(column, -1); }
 
   [[nodiscard]] double value(std::size_t column, double w) const {
-    return ridge(column) / 2 * w * w + lasso(column) * std::abs(w);
+    return times_square(ridge(column) / 2, w) + lasso(column) * std::abs(w);
   }
 
   /// For a copy of some columns.

@@ -23,7 +23,7 @@ struct Unknown {
     return {w, w, penalty.ridge(column), penalty.lasso(column), penalty.lowest(column), penalty.highest(column)};
   }
 
-  [[nodiscard]] double penalty(double at) const { return ridge / 2 * at * at + lasso * std::abs(at); }
+  [[nodiscard]] double penalty(double at) const { return times_square(ridge / 2, at) + lasso * std::abs(at); }
 
   [[nodiscard]] bool is_on_bound() const { return value <= lower || value >= upper; }
   /// Whether the model is smooth in this unknown where it stands.

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <string_view>
+
 #include "xlogistic/objective/merged_columns.hpp"
 #include "xlogistic/objective/subsample.hpp"
-#include "xlogistic/solver/proximal_newton.hpp"
-
 #include "xlogistic/solver/lbfgs.hpp"
 #include "xlogistic/solver/newton.hpp"
+#include "xlogistic/solver/proximal_newton.hpp"
 
 namespace xlogistic {
 
@@ -31,9 +31,8 @@ struct Automatic {
     const std::size_t sample = std::min<std::size_t>(objective.rows() / 16, 300 * objective.size() + 2000);
     if (objective.penalty().is_smooth() && sample >= 50 * objective.size() + 2000 && detail::is_zero(parameters)) {
       detail::Subsample part(objective, sample);
-      FitReport report;
-      Monitor silent(report);
-      detail::solve_from(Automatic{1e-4}, part.objective(), parameters, silent);
+      detail::Unwatched side;
+      detail::solve_from(Automatic{1e-4}, part.objective(), parameters, side.monitor);
     }
     return detail::solve_from(*this, objective, parameters, monitor);
   }

@@ -81,14 +81,18 @@ concept HandlesTeam = ConditionedSolver<S> || (PlainSolver<S> && requires { requ
 
 namespace detail {
 
-/// A fit on the side, which the user does not see.
+/// For a fit on the side, which the user does not see.
+struct Unwatched {
+  FitReport report;
+  Monitor monitor{report};
+};
+
 template <ConditionedSolver S>
 FitReport solve_quietly(const S& solver, Conditioned& objective, Vector parameters = {}) {
   if (parameters.empty()) parameters = Vector(objective.size());
-  FitReport report;
-  Monitor silent(report);
-  report.status = solver.solve(objective, parameters, silent);
-  return report;
+  Unwatched side;
+  side.report.status = solver.solve(objective, parameters, side.monitor);
+  return side.report;
 }
 
 }  // namespace detail

@@ -7,11 +7,12 @@
 #include <span>
 #include <utility>
 #include <vector>
-#include "xlogistic/solver/screening.hpp"
-#include "xlogistic/solver/separation.hpp"
 
 #include "xlogistic/objective/column_pool.hpp"
+#include "xlogistic/objective/loss_gradients.hpp"
 #include "xlogistic/solver/automatic.hpp"
+#include "xlogistic/solver/screening.hpp"
+#include "xlogistic/solver/separation.hpp"
 
 namespace xlogistic::detail {
 
@@ -42,9 +43,8 @@ class PathFollower {
     if ((has_free_columns_ || objective.observations().has_offsets) && objective.penalty().allows_zero()) {
       // The unpenalised columns and the intercept are fitted first, under a penalty that nothing can overcome.
       objective.set_strengths(1e100, 0, point_);
-      FitReport report;
-      Monitor silent(report);
-      ProximalNewton{.tolerance = 1e-14}.improve(objective, point_, silent);
+      Unwatched side;
+      ProximalNewton{.tolerance = 1e-14}.improve(objective, point_, side.monitor);
     }
   }
 
@@ -69,9 +69,10 @@ class PathFollower {
   }
 
  private:
-  /// Strengths checked by one pass. Tall dense data is dear to read, and cheap to check several points on.
+  /// Strengths checked by one pass. More are worth it where X is dear to read beside the table of their gradients.
   [[nodiscard]] std::size_t run_length() const {
-    const bool is_tall = !objective_.matrix().is_sparse() && objective_.rows() > 4 * objective_.columns();
+    const bool is_tall = objective_.matrix().is_sparse() ? objective_.stored() > 32 * objective_.columns()
+                                                         : objective_.rows() > 4 * objective_.columns();
     return std::max<std::size_t>((is_tall ? 16 : 8) / objective_.outputs(), 2);
   }
 
@@ -129,7 +130,6 @@ class PathFollower {
     const std::size_t standing = screening_.count_standing(pool.columns(), strengths, points, gradients_, tolerance_);
     for (std::size_t n = 0; n < standing && !stopped_; ++n) {
       for (auto& entry : steps[n].parameters) entry.first = pool.whole_index(entry.first);
-
       stopped_ = !receive(std::move(steps[n]), points[n].scores);
     }
     // Carry on from the first that failed, or the last.

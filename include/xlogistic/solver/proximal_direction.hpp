@@ -4,11 +4,10 @@
 #include <cstddef>
 #include <optional>
 #include <vector>
-#include "xlogistic/objective/class_shift.hpp"
 
 #include "xlogistic/objective/aliasing.hpp"
+#include "xlogistic/objective/class_shift.hpp"
 #include "xlogistic/objective/working_set.hpp"
-
 #include "xlogistic/solver/gram_descent.hpp"
 #include "xlogistic/solver/verdict.hpp"
 

@@ -38,14 +38,13 @@ struct ProximalNewton {
     const double l1 = objective.penalty().l1;
     const double l2 = objective.penalty().l2;
     if (l1 == 0 || objective.can_separate()) return;
-    FitReport report;
-    Monitor silent(report);
+    detail::Unwatched side;
     detail::ProximalDirection finder(objective, l2 == 0 ? detail::overflowed : 30);
     constexpr double ratio = 0.6;
-    for (double stage = ratio * largest_pull(objective, point); ratio * stage > l1 && report.iterations < 1000;
+    for (double stage = ratio * largest_pull(objective, point); ratio * stage > l1 && side.report.iterations < 1000;
          stage *= ratio) {
       objective.set_strengths(stage, l2, point);
-      if (detail::Descent{1e-3, 20, true}.run(objective, finder, point, silent) == Status::stalled) break;
+      if (detail::Descent{1e-3, 20, true}.run(objective, finder, point, side.monitor) == Status::stalled) break;
     }
     objective.set_strengths(l1, l2, point);
   }

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <optional>
 #include <utility>
-#include "xlogistic/objective/class_shift.hpp"
 
+#include "xlogistic/objective/class_shift.hpp"
 #include "xlogistic/objective/orthant.hpp"
 #include "xlogistic/solver/history.hpp"
 #include "xlogistic/solver/preconditioner.hpp"

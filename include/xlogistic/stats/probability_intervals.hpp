@@ -4,7 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include "xlogistic/stats/marginal_effects.hpp"
+#include "xlogistic/stats/contrasts.hpp"
+#include "xlogistic/stats/row_effects.hpp"
 #include "xlogistic/stats/summary.hpp"
 
 namespace xlogistic {
