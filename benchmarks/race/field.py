@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from race import hints
 from race.evaluator import objectives, required_gap
 from race.ledger import Ledger, Trial
 from race.problem import load
@@ -15,6 +16,7 @@ from race.settings import SEARCH_SECONDS, TIMING_SECONDS
 from race.workloads import Workload
 
 SHORTEST_LIMIT = 1.0
+LEFT_OUT = "Left out, as far behind in the last full search"
 
 
 def far_behind(best_seconds: float) -> float:
@@ -30,6 +32,7 @@ class Standing:
     remark: str
     stopped_at: float = math.inf  # it would need more than this
     curve: tuple[tuple[float, float], ...] = ()  # seconds and gap at each tolerance tried
+    step: int = 0  # of the tolerance at which it was timed
 
 
 class Field:
@@ -40,6 +43,7 @@ class Field:
         self._folder = folder
         self._named = [peer for name in workload.named_peers for peer in PEERS if peer.name == name]
         self._peers = self._named + [peer for peer in PEERS if peer.solves(self.problem) and peer not in self._named]
+        self._hints = hints.contenders(workload.name)
         self._timed: set[tuple[Peer, int]] = set()
 
     def _passing_step(self, peer: Peer) -> int | None:
@@ -68,7 +72,9 @@ class Field:
         if not self.ledger.optimum and not self.ledger.trials(peer.name):
             # Paths need a gap that is two decades looser.
             return (peer.tight_decade - 2 * self.problem.is_path) * STEPS_PER_DECADE, 0, LONGEST_WAIT
-        step = next_step(self.ledger, peer.name, peer.first_decade * STEPS_PER_DECADE, self.required)
+        # One step looser than the hint is expected to fail, and the hint itself to pass.
+        first = self._hints.get(peer.name, peer.first_decade * STEPS_PER_DECADE + 1) - 1
+        step = next_step(self.ledger, peer.name, first, self.required)
         if step is not None:
             return step, SEARCH_SECONDS, min(max(self._cutoff(peer), SHORTEST_LIMIT), LONGEST_WAIT)
         step = self._passing_step(peer)
@@ -95,9 +101,13 @@ class Field:
                     running.close()
                     process = None
 
+    def _may_contend(self, peer: Peer) -> bool:
+        """The first named peer always runs, since it finds the optimum."""
+        return not self._hints or peer.name in self._hints or peer is self._named[0]
+
     def search(self, again: bool) -> None:
         """Runs that were stopped on a busy machine are forgotten. With `again`, so is every failure."""
-        for peer in self._peers:
+        for peer in [peer for peer in self._peers if again or self._may_contend(peer)]:
             trials = self.ledger.trials(peer.name)
             for step in [step for step, trial in trials.items() if not trial.objectives and (again or trial.disturbed)]:
                 del trials[step]
@@ -130,13 +140,14 @@ class Field:
         if step is not None:
             timed_now = (peer, step) in self._timed
             seconds = trials[step].seconds if timed_now else trials[step].quiet_seconds
-            return Standing(peer, seconds, timed_now, f"tolerance {tolerance(step):.1e}", curve=curve)
+            return Standing(peer, seconds, timed_now, f"tolerance {tolerance(step):.1e}", curve=curve, step=step)
         if error := next((trial.error for trial in trials.values() if trial.error), ""):
             return Standing(peer, None, False, f"would not run: {error}", curve=curve)
         closest = f"; closest gap {min(gap for _, gap in curve):.1e}" if curve else ""
         if limits := [trial.seconds for trial in trials.values() if not trial.objectives]:
             return Standing(peer, None, False, f"stopped at {min(limits):.3g} s{closest}", min(limits), curve)
-        return Standing(peer, None, False, f"misses the gap{closest}" if trials else "not yet run", curve=curve)
+        remark = f"misses the gap{closest}" if trials else LEFT_OUT
+        return Standing(peer, None, False, remark, curve=curve)
 
     def standings(self) -> list[Standing]:
         return sorted(map(self._standing, self._peers), key=lambda standing: standing.seconds or math.inf)

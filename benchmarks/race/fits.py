@@ -58,6 +58,10 @@ class FitResult:
     def overall(self) -> Rival | None:
         return fastest(self.standings)
 
+    @property
+    def contenders(self) -> dict[str, int]:
+        return {each.peer.name: each.step for each in self.standings if each.timed_now}
+
     def ratio(self, rival: Rival | None) -> float:
         return math.nan if self.fault or rival is None else rival.seconds / self.seconds
 

@@ -7,7 +7,7 @@ from statistics import geometric_mean
 
 from race import machine
 from race.chart import PEERS_SHOWN, draw_chart
-from race.field import Standing
+from race.field import LEFT_OUT, Standing
 from race.fits import FitResult, Rival
 from race.measurement import Measurement, duration, times
 from race.settings import THREADS
@@ -74,8 +74,11 @@ def _standing_cells(standing: Standing) -> list[str]:
 
 def _details(result: FitResult) -> str:
     ours = ["xlogistic", duration(result.seconds), result.remark]
-    table = _table(("Entrant", "Time", "Remark"), [ours, *map(_standing_cells, result.standings)])
-    return f"### {result.workload.name}\n\n{result.shape}.\n\n{table}"
+    entered = [standing for standing in result.standings if standing.remark != LEFT_OUT]
+    table = _table(("Entrant", "Time", "Remark"), [ours, *map(_standing_cells, entered)])
+    names = ", ".join(standing.peer.name for standing in result.standings if standing not in entered)
+    left_out = f" {LEFT_OUT}: {names}." if names else ""
+    return f"### {result.workload.name}\n\n{result.shape}.{left_out}\n\n{table}"
 
 
 def _fit_section(title: str, results: Sequence[FitResult], target: str = "") -> list[str]:
@@ -112,8 +115,8 @@ def write_report(
             _table(JOB_HEADINGS, map(job_cells, measurements)),
         ]
     if absent:
-        parts += ["## Not measured", "\n".join(f"- {line}" for line in absent)]
+        parts += ["## Not measured", ", ".join(absent)]
     if results:
-        parts += ["## Every entrant", "† Far behind, so not timed again: the time is from an earlier run."]
+        parts += ["## Every entrant", "† Far behind, so not timed again: the time is from the tolerance search."]
         parts += map(_details, results)
     file.write_text("\n\n".join(filter(None, parts)) + "\n")

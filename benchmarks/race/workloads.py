@@ -60,6 +60,10 @@ class Workload:
     named_peers: tuple[str, ...]
     target: float = FLOOR
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A kept result refers to its workload by name."""
+        return workload_named, (self.name,)
+
 
 CHOLESKY = "scikit-learn newton-cholesky"
 NEWTON_CG = "scikit-learn newton-cg"
@@ -129,3 +133,8 @@ GROUPS = {
     ],
 }
 MAIN = GROUPS["l2"] + GROUPS["l1"]
+WORKLOADS = {workload.name: workload for group in GROUPS.values() for workload in group}
+
+
+def workload_named(name: str) -> Workload:
+    return WORKLOADS[name]

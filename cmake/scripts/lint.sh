@@ -8,8 +8,8 @@ source cmake/scripts/setup.sh
 python_tools=(ruff==0.17.8 mypy==2.5.0 numpy==2.4.6)  # mypy reads the types of numpy
 environment=build/lint-environment
 
-need_packages clang-format-16 clang-tidy-16 libomp-16-dev shellcheck python3-venv
-configure strict
+need_build_packages
+need_packages clang-format-16 clang-tidy-16 libomp-16-dev libopenmpi-dev shellcheck python3-venv
 [[ -x $environment/bin/pip ]] || python3 -m venv "$environment"
 "$environment/bin/pip" install --quiet --disable-pip-version-check "${python_tools[@]}"
 PATH=$PWD/$environment/bin:$PATH
@@ -24,13 +24,7 @@ check_python_style() { files '*.py' | xargs -0 ruff check --quiet && files '*.py
 
 check_python_types() (cd benchmarks && mypy .)
 
-# Runs on what the build compiles, so the tests are read in their unity batches and not once each.
-check_cpp() {
-  local log=build/clang-tidy.log
-  run-clang-tidy-16 -p build/strict -j "$(job_count)" -quiet >"$log" 2>&1 && return
-  cat "$log"
-  return 1
-}
+check_cpp() { cmake/scripts/tidy.sh; }
 
 status=0
 for check in check_format check_shell check_python_style check_python_types check_cpp; do

@@ -25,6 +25,8 @@ struct Given {
   xl::LogisticRegression<double> model = xl::summarize(X, y).model;
   xl::SavedModel saved{model, encoding};
 
+  std::vector<std::pair<xt::xtensor<double, 2>, std::vector<std::int64_t>>> batches{{X, y}};
+
   std::array<double, 5> row{660, 3.67, 0, 1, 0};
   std::array<double, 2> values{660, 3.67};
   std::array<int, 2> indices{0, 1};

@@ -90,7 +90,10 @@ def make_model(classes: list[int], coefficients: list[list[float]], intercepts: 
         "classes": classes,
         "features": len(coefficients[0]),
         "options": options | {"penalty_factors": [], "lower_bounds": [], "upper_bounds": []},
-        "encoding": texts | lists | {"merges_case": False, "decimal": "", "first_index": 1, "against_rest": False} | encoding,
+        "encoding": texts
+        | lists
+        | {"merges_case": False, "decimal": "", "first_index": 1, "against_rest": False}
+        | encoding,
         "intercepts": intercepts,
         "coefficients": coefficients,
     }

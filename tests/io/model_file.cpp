@@ -160,7 +160,7 @@ TEST_CASE("a damaged model file is refused by the name of the member") {
   CHECK_REFUSED("class_names has no name for class -1", edited("[0, 1]", "[-1, 1]"));
   CHECK_REFUSED("coefficients[0][4] must be finite", edited("1e-300", "1e999"));
   CHECK_REFUSED("coefficients[0][4] must be a finite number, but is null", edited("1e-300", "null"));
-  CHECK_REFUSED("invalid JSON in coefficients[0][4]: parse error at line 40", edited("1e-300", "NaN"));
+  CHECK_REFUSED("invalid JSON in coefficients[0][4]: parse error at line 41", edited("1e-300", "NaN"));
   CHECK_REFUSED("l2 must be finite and at least 0", edited("0.25", "-1"));
   CHECK_REFUSED("options: upper_bounds has -inf", edited("[\"inf\"]", "[\"-inf\"]"));
   CHECK_REFUSED("penalty_factors has 5 values", edited("[1, 0, ", "[1, "));

@@ -159,16 +159,18 @@ TEST_CASE("numbers are those of strtod, and rows keep their order and lines, acr
     for (std::size_t j = 0; j < 6; ++j) {
       std::string cell =
           (random.uniform() < 0.3 ? "-" : "") + digits(9) + (random.uniform() < 0.7 ? '.' + digits(18) : "");
-      cell = i % 5 == 0 ? "0" : cell + (random.uniform() < 0.1 ? "e-" + digits(2) : "");
+      if (random.uniform() < 0.1) cell += "e-" + digits(2);
+      if (i % 5 == 0) cell = "0";
       expected.push_back(std::strtod(cell.c_str(), nullptr));
       text += cell + ',';
     }
     text += i % 2 == 0 ? "\"one,\r\n\"\"two\"\"\",0\r\n" : "5\" disk,1\r\n";
   }
+  const std::string with_short_row = text + "1,2\r\n" + text;
   for (const std::size_t threads : {1U, 3U}) {
     const xl::ReadOptions options{.drop = {"note"}, .execution = {threads}};
     CHECK((values_of(read_text(text, options).X) == expected));
-    CHECK_REFUSED("line 18002: the row has 2 cells", read_text(text + "1,2\r\n" + text, options));
+    CHECK_REFUSED("line 18002: the row has 2 cells", read_text(with_short_row, options));
   }
 }
 

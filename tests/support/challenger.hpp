@@ -154,6 +154,12 @@ class Challenger {
       free.push_back(p);
       ranges.emplace_back(lower, upper);
     }
+    return search(u, value, at, free, ranges);
+  }
+
+  /// Tries damped Newton steps of several lengths in the free parameters.
+  Wide search(List& u, Wide value, const Derivatives& at, const std::vector<std::size_t>& free,
+              const std::vector<std::pair<Wide, Wide>>& ranges) const {
     for (const Wide damping : {1e-16L, 1e-9L, 1e-3L, 10.0L}) {
       const List direction = solve(at, free, damping);
       for (const Wide length : {1.0L, 0.2L, 0.01L}) {

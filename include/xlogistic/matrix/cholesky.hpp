@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -30,15 +31,10 @@ class Cholesky {
     Vector diagonal(size);
     for (std::size_t i = 0; i < size; ++i) diagonal[i] = upper_[i][i];
     Vector scratch(std::min(panel, size) * std::min(depth, size) + size);
-    for (std::size_t first = 0; first < size; first += panel) {
-      const std::size_t last = std::min(size, first + panel);
-      for (std::size_t k = 0; k < first; k += depth)
-        eliminate({first, last}, {k, std::min(first, k + depth)}, simd, scratch);
-      for (std::size_t i = first; i < last; ++i) {
-        if (i > first) eliminate({i, i + 1}, {first, i}, simd, scratch);
-        finish_row(i, least_pivot(i, diagonal, noise, scratch), remedy);
-      }
-    }
+    const auto subtract = [&](Range targets, Range done) {
+      subtract_rows(upper_, targets, done, {targets.begin / line_width * line_width, size}, simd, scratch);
+    };
+    for_each_row(subtract, [&](std::size_t i) { finish_row(i, least_pivot(i, diagonal, noise, scratch), remedy); });
   }
 
   /// Replaces x by A⁻¹x, with 0 at the dropped indices.
@@ -51,6 +47,22 @@ class Cholesky {
   /// Replaces x by U⁻¹x.
   void solve_upper(double* x) const {
     solve_triangle(upper_[0], upper_.rows().stride, upper_.size(), Transposed::no, x);
+  }
+
+  /// U⁻ᵀ, whose row i is column i of U⁻¹. By forward substitution: row i is (eᵢ - Σ U(k, i)·row k)/U(i, i).
+  [[nodiscard]] Symmetric inverse_of_transpose(Simd simd) const {
+    const std::size_t size = upper_.size();
+    Symmetric lower(size);
+    Vector scratch(std::min(panel, size) * std::min(depth, size));
+    const auto subtract = [&](Range targets, Range done) {
+      subtract_rows(lower, targets, done, {0, done.end}, simd, scratch);
+    };
+    for_each_row(subtract, [&](std::size_t i) {
+      lower[i][i] = 1;
+      const double scale = 1 / upper_[i][i];
+      for (std::size_t j = 0; j <= i; ++j) lower[i][j] *= scale;
+    });
+    return lower;
   }
 
   /// Writes the v with Av ≈ 0, v[index] = 1 and zeros after it, for an index that is dependent.
@@ -76,20 +88,33 @@ class Cholesky {
   static constexpr std::size_t panel = 16;
   static constexpr std::size_t depth = 96;
 
-  /// Subtracts the finished rows `done` from the rows `targets`.
-  XLOGISTIC_OUT_OF_LINE void eliminate(Range targets, Range done, Simd simd, Vector& negated) {
+  /// Calls finish(i) for each row in turn, once subtract(targets, done) has applied all earlier rows to it.
+  template <std::invocable<Range, Range> Subtract, std::invocable<std::size_t> Finish>
+  void for_each_row(const Subtract& subtract, const Finish& finish) const {
+    for (std::size_t first = 0; first < upper_.size(); first += panel) {
+      const std::size_t last = std::min(upper_.size(), first + panel);
+      for (std::size_t k = 0; k < first; k += depth) subtract({first, last}, {k, std::min(first, k + depth)});
+      for (std::size_t i = first; i < last; ++i) {
+        if (i > first) subtract({i, i + 1}, {first, i});
+        finish(i);
+      }
+    }
+  }
+
+  /// Within `columns`, row i of `matrix` loses U(k, i) times its row k, for i in `targets` and k in `done`.
+  XLOGISTIC_OUT_OF_LINE void subtract_rows(Symmetric& matrix, Range targets, Range done, Range columns, Simd simd,
+                                           Vector& negated) const {
     for (std::size_t k = 0; k < done.size(); ++k) {
       for (std::size_t i = 0; i < targets.size(); ++i) {
         negated[k * targets.size() + i] = -upper_[done.begin + k][targets.begin + i];
       }
     }
-    const std::size_t column = targets.begin / line_width * line_width;
     Product<double>{{negated.data(), 1, targets.size()},
                     targets.size(),
-                    upper_.rows().from(done.begin, column),
+                    matrix.rows().from(done.begin, columns.begin),
                     done.size(),
-                    upper_.size() - column,
-                    upper_.rows().from(targets.begin, column)}
+                    columns.size(),
+                    matrix.rows().from(targets.begin, columns.begin)}
         .run(simd);
   }
 

@@ -5,7 +5,10 @@
 #include <concepts>
 #include <cstddef>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
+#include "xlogistic/core/execution.hpp"
 #include "xlogistic/matrix/symmetric.hpp"
 
 namespace xlogistic::detail {
@@ -68,5 +71,26 @@ class GramPanel {
   Array<T> panel_;
   Simd simd_;
 };
+
+/// Σ z·zᵀ, z = (1, u), over `count` vectors u of `size` values. add_vector(i, u) adds the i-th to zeros.
+inline Symmetric outer_products(std::size_t count, std::size_t size, std::size_t parts, Simd simd,
+                                Callback<std::size_t, double*> add_vector) {
+  std::vector<Symmetric> sums(parts);
+  run_shares(count, parts, [&](std::size_t part, Range range) {
+    const std::size_t batch = std::min(GramPanel<double>::capacity, range.size());
+    GramPanel<double> panel(size, batch, simd);
+    Vector vectors(batch * size);
+    const Vector ones(batch, 1);
+    const Vector no_centres(size);
+    for (std::size_t first = range.begin; first < range.end; first += batch) {
+      const std::size_t filled = std::min(batch, range.end - first);
+      vectors.set_to_zero();
+      for (std::size_t i = 0; i < filled; ++i) add_vector(first + i, &vectors[i * size]);
+      panel.add({vectors.data(), size}, filled, ones.data(), no_centres.data());
+    }
+    sums[part] = std::move(panel.sum());
+  });
+  return total_of(std::move(sums), simd);
+}
 
 }  // namespace xlogistic::detail

@@ -41,6 +41,14 @@ struct Lbfgs {
   }
 
  private:
+  /// A direction between nearly equal columns can hide a fall from all but the whole Hessian.
+  static Status at_tolerance(const detail::Preconditioner& preconditioner, detail::Stopping& stopping,
+                             const detail::Point& point) {
+    constexpr double unnoticed = 1e7;  // nanoseconds
+    const bool checks = preconditioner.is_partial() && preconditioner.newton_steps_paid(unnoticed) > 2;
+    return checks && stopping.leaves_doubt(point) ? Status::stalled : Status::converged;
+  }
+
   /// Returns `stalled` wherever Newton's method should take over.
   Status iterate(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
     const std::size_t affordable = std::clamp<std::size_t>(objective.stored() / (objective.columns() + 1) / 16, 8, 16);
@@ -53,12 +61,8 @@ struct Lbfgs {
     for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
       const double promised = finder.find(point, previous, direction);
       monitor.report().solver = preconditioner.description();
-      if (promised >= 0 && stopping.is_reached(point, promised, finder.is_rough())) {
-        // A direction between nearly equal columns can hide a fall from all but the whole Hessian.
-        constexpr double unnoticed = 1e7;  // nanoseconds
-        const bool checks = preconditioner.is_partial() && preconditioner.newton_steps_paid(unnoticed) > 2;
-        return checks && stopping.leaves_doubt(point) ? Status::stalled : Status::converged;
-      }
+      if (promised >= 0 && stopping.is_reached(point, promised, finder.is_rough()))
+        return at_tolerance(preconditioner, stopping, point);
       if (iteration >= 50 && preconditioner.newton_steps_paid() > 15) return Status::stalled;
 
       // Searching costs a second pass, which only pays where it saves forming a Hessian.

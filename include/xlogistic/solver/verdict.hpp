@@ -57,20 +57,7 @@ class Verdict {
     if (objective_.is_separated() && forecast.gap <= 1e-7) return Status::separated;
     if (!is_close && !can_separate_) return {};
     const Movement moved = movement(objective_, from, to);
-    is_escaping_ = false;
-    if ((can_separate_ || objective_.penalty().has_bounds()) && moved.largest_rise > 0.1) {
-      // Along a true escape the other margins settle geometrically. Behind an outlier they never do.
-      const double leak = moved.largest_fall / moved.largest_rise;
-      settling_steps_ = leak < 1e-6 && leak < 0.7 * last_leak_ ? settling_steps_ + 1 : 0;
-      const bool settles = leak < 1e-13 || settling_steps_ > 3;
-      last_leak_ = leak;
-      is_escaping_ = blame(direction, moved.largest_rise);
-      if (can_separate_ && is_escaping_ && settles) return Status::separated;
-      if (settles && objective_.penalty().has_bounds()) {
-        heads_for_a_bound_ = objective_.longest_step(to.parameters, direction) < Objective::farthest_step;
-        if (!heads_for_a_bound_ && is_close) return end_of_escape();
-      }
-    }
+    if (const auto status = follow_escape(to, direction, moved, is_close)) return status;
     idle_steps_ = is_close && moved.largest_live > 0.5 ? idle_steps_ + 1 : 0;
     if (!is_close) return {};
     // Each idle step shrinks an outlier's pull by e, so none hides a fall for this long.
@@ -119,6 +106,24 @@ class Verdict {
  private:
   /// A margin at which a row's curvature can be lost beside that of correlated columns.
   static constexpr double saturated = 12;
+
+  /// Notes whether a step only raised margins. Returns a status if that settles the fit.
+  std::optional<Status> follow_escape(const Point& to, const Vector& direction, const Movement& moved, bool is_close) {
+    is_escaping_ = false;
+    const bool has_bounds = objective_.penalty().has_bounds();
+    if (!(can_separate_ || has_bounds) || !(moved.largest_rise > 0.1)) return {};
+    // Along a true escape the other margins settle geometrically. Behind an outlier they never do.
+    const double leak = moved.largest_fall / moved.largest_rise;
+    settling_steps_ = leak < 1e-6 && leak < 0.7 * last_leak_ ? settling_steps_ + 1 : 0;
+    const bool settles = leak < 1e-13 || settling_steps_ > 3;
+    last_leak_ = leak;
+    is_escaping_ = blame(direction, moved.largest_rise);
+    if (can_separate_ && is_escaping_ && settles) return Status::separated;
+    if (!settles || !has_bounds) return {};
+    heads_for_a_bound_ = objective_.longest_step(to.parameters, direction) < Objective::farthest_step;
+    if (!heads_for_a_bound_ && is_close) return end_of_escape();
+    return {};
+  }
 
   /// For an escape that would meet a bound, if at all, long after the objective has stopped changing.
   [[nodiscard]] Status end_of_escape() const {

@@ -55,7 +55,7 @@ class Analysis {
     summary_.model = {model_, Fitted{responses_.classes, objective_.columns(), std::move(parameters)}};
     summary_.report.passes = objective_.passes();
     note_held_columns(conditioning_, summary_.report);
-    write_message(summary_.report);
+    write_message(summary_.report, options_.names);
     return std::move(summary_);
   }
 
@@ -104,8 +104,7 @@ class Analysis {
     if (is_penalised()) {
       withhold_all(parameters,
                    "A penalty or a bound pulls the estimates on purpose, and l1 also selects them, so ordinary errors "
-                   "and p-values"
-                   " would be wrong. For inference fit with no penalty, or use Firth's fit.");
+                   "and p-values would be wrong. For inference fit with no penalty, or use Firth's fit.");
     } else if (report.converged()) {
       const Likelihood likelihood(objective_, false);
       describe_maximum(likelihood, likelihood.at(parameters), true);

@@ -18,7 +18,8 @@ using Directions = std::vector<Vector>;
 /// Fisher's information at a point, divided by the total weight. A softmax has its first class held at 0.
 class Information {
  public:
-  Information(Conditioned& objective, const Point& point) : coordinates_(objective), size_(objective.size()) {
+  Information(Conditioned& objective, const Point& point)
+      : coordinates_(objective), size_(objective.size()), simd_(objective.execution().simd) {
     Curvature curvature(objective);
     curvature.move_to(point);
     for (std::size_t k = 0; k < objective.outputs(); ++k) coordinates_.add(k, objective.movable_columns());
@@ -30,7 +31,7 @@ class Information {
       if (is_held) matrix.isolate(slot);
       is_estimated_.push_back(!is_held);
     }
-    factor_ = Cholesky(std::move(matrix), objective.execution().simd);
+    factor_ = Cholesky(std::move(matrix), simd_);
   }
 
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
@@ -53,12 +54,12 @@ class Information {
 
   /// The inverse, times scale².
   [[nodiscard]] Directions inverse(double scale) const {
+    const Symmetric root = factor_.inverse_of_transpose(simd_);
     Directions result;
+    Vector slots(coordinates_.size());
     for (std::size_t slot = 0; slot < coordinates_.size(); ++slot) {
       if (!is_estimated_[slot] || std::ranges::binary_search(factor_.dropped(), slot)) continue;
-      Vector slots(coordinates_.size());
-      slots[slot] = scale;
-      factor_.solve_upper(slots.data());
+      for (std::size_t j = 0; j <= slot; ++j) slots[j] = scale * root[slot][j];
       result.push_back(as_step(slots));
     }
     return result;
@@ -84,6 +85,7 @@ class Information {
 
   Coordinates coordinates_;
   std::size_t size_;
+  Simd simd_;
   std::vector<bool> is_estimated_;
   Cholesky factor_;
 };

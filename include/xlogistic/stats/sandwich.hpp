@@ -75,23 +75,9 @@ class Sandwich {
   /// Σ z·zᵀ, with z = (1, u), over this rank's units.
   [[nodiscard]] Symmetric outer_products(std::size_t units, Callback<std::size_t, double*> add_unit) const {
     const std::size_t size = information_.coordinates().size();
-    const Simd simd = objective_.execution().simd;
-    std::vector<Symmetric> sums(parts_for(objective_.execution(), objective_.own_rows() * size * size));
-    run_shares(units, sums.size(), [&](std::size_t part, Range range) {
-      constexpr std::size_t batch = GramPanel<double>::capacity;
-      GramPanel<double> panel(size, batch, simd);
-      Vector scores(batch * size);
-      const Vector ones(batch, 1);
-      const Vector no_centres(size);
-      for (std::size_t first = range.begin; first < range.end; first += batch) {
-        const std::size_t count = std::min(batch, range.end - first);
-        scores.set_to_zero();
-        for (std::size_t u = 0; u < count; ++u) add_unit(first + u, &scores[u * size]);
-        panel.add({scores.data(), size}, count, ones.data(), no_centres.data());
-      }
-      sums[part] = std::move(panel.sum());
-    });
-    return total_of(std::move(sums), simd);
+    const Execution& execution = objective_.execution();
+    return detail::outer_products(units, size, parts_for(execution, objective_.own_rows() * size * size),
+                                  execution.simd, add_unit);
   }
 
   [[nodiscard]] Directions covariance(Symmetric meat, double factor) const {

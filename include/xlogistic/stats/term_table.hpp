@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "xlogistic/matrix/gram_panel.hpp"
 #include "xlogistic/objective/conditioning.hpp"
 #include "xlogistic/stats/limit_fit.hpp"
 #include "xlogistic/stats/marginal_effects.hpp"
@@ -48,24 +49,31 @@ class TermTable {
   /// The parameters are in the user's units.
   void set_estimates(const Vector& parameters) {
     for (Term& term : summary_.terms) {
-      if (term.kind == Estimate::finite) term.estimate = value_of(term, parameters);
+      if (term.kind == Estimate::finite) term.estimate = value_of(term, class_of(term), parameters);
     }
   }
 
   /// The covariance is in the user's units.
   void set_errors(const Directions& covariance) {
-    const std::size_t count = summary_.terms.size();
+    std::vector<Term>& terms = summary_.terms;
+    const std::size_t count = terms.size();
     RowTable parts(count, covariance.size());
+    for (std::size_t a = 0; a < count; ++a) {
+      const std::size_t k = class_of(terms[a]);
+      for (std::size_t r = 0; r < covariance.size(); ++r) parts[a][r] = value_of(terms[a], k, covariance[r]);
+    }
+    const Execution& execution = objective_.execution();
+    const Symmetric products = outer_products(covariance.size(), count, parts_for(execution, count * count * count / 8),
+                                              execution.simd, [&](std::size_t r, double* direction) {
+                                                for (std::size_t a = 0; a < count; ++a) direction[a] = parts[a][r];
+                                              });
     summary_.covariance = xt::xtensor<double, 2>({count, count}, std::numeric_limits<double>::quiet_NaN());
     for (std::size_t a = 0; a < count; ++a) {
-      Term& term = summary_.terms[a];
-      if (term.kind != Estimate::finite) continue;
-      for (std::size_t r = 0; r < covariance.size(); ++r) parts[a][r] = value_of(term, covariance[r]);
-      term.set_error(length_of(covariance.size(), [&](std::size_t r) { return parts[a][r]; }), summary_.level);
-      for (std::size_t b = 0; b <= a; ++b) {
-        if (summary_.terms[b].kind != Estimate::finite) continue;
-        summary_.covariance(a, b) = summary_.covariance(b, a) =
-            dot(objective_.execution().simd, parts[a], parts[b], covariance.size());
+      if (terms[a].kind != Estimate::finite) continue;
+      terms[a].set_error(length_of(covariance.size(), [&](std::size_t r) { return parts[a][r]; }), summary_.level);
+      for (std::size_t b = a; b < count; ++b) {
+        if (terms[b].kind == Estimate::finite)
+          summary_.covariance(a, b) = summary_.covariance(b, a) = products[1 + a][1 + b];
       }
     }
   }
@@ -108,9 +116,9 @@ class TermTable {
     return static_cast<std::size_t>(classes_.find(term.label));
   }
 
-  [[nodiscard]] double value_of(const Term& term, const Vector& parameters) const {
+  [[nodiscard]] double value_of(const Term& term, std::size_t k, const Vector& parameters) const {
     const std::size_t outputs = objective_.outputs();
-    return class_coefficient(parameters, outputs, column_of(term), class_of(term)) -
+    return class_coefficient(parameters, outputs, column_of(term), k) -
            class_coefficient(parameters, outputs, column_of(term), base_);
   }
 

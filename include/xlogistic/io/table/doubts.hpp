@@ -30,11 +30,10 @@ inline bool looks_like_date(std::string_view text) {
   if (shape.find('9') == std::string::npos || shape.size() > 32) return false;
   const std::size_t start = std::min(shape.find_first_not_of("9 .-/"), shape.size());
   const std::string word = shape.substr(start, shape.find_first_of("9 .-/,", start) - start);
-  for (const std::string_view month : {"january", "february", "march", "april", "may", "june", "july", "august",
-                                       "september", "october", "november", "december"}) {
-    if (word.size() >= 3 && month.starts_with(word)) return true;
-  }
-  return false;
+  constexpr std::string_view months[] = {"january", "february", "march",     "april",   "may",      "june",
+                                         "july",    "august",   "september", "october", "november", "december"};
+  return word.size() >= 3 &&
+         std::ranges::any_of(months, [&](std::string_view month) { return month.starts_with(word); });
 }
 
 /// A number, or one dressed up: "1,234", "$5", "12 %", "(40)", "40-". Not a range such as "10-19".

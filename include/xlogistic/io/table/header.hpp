@@ -61,7 +61,7 @@ class TopFinder {
         if (names.contains(lower_case(cell)) && found.insert(cell).second && !parse_number(cell)) ++words;
       }
       const bool has_only_names =
-          model_ && found.size() == records_[r].filled() && found.size() >= model_->inputs.size();
+          model_ != nullptr && found.size() == records_[r].filled() && found.size() >= model_->inputs.size();
       if ((words >= std::min<std::size_t>(names.size(), 2) || has_only_names) && is_full(r)) return r;
       if (sample_.fits(r) && sample_.numbers(r) > 0 && sample_.words(r) == 0) break;
     }

@@ -100,7 +100,7 @@ inline void learn_classes(SurveyedColumn& column, const Survey& survey, const Re
   const std::string place = join(survey.files[0], ", column ", shown(column.name));
   const std::size_t filled = survey.rows - column.missing;
   if (const SurveyedText* stray = stray_among_numbers(column, filled);
-      stray && !find_named(options.categorical, column.name)) {
+      stray != nullptr && !find_named(options.categorical, column.name)) {
     fail(survey.place(column, *stray), ": the label ", shown(stray->text),
          " is not a number, though most are. Mend it, or name it with --missing; if it is a class, name the column "
          "with --categorical.");
