@@ -31,8 +31,38 @@ TEST_CASE("each method that the default can pick ends within its tolerance") {
   check({.rows = 100, .columns = 1500, .correlation = 0.9}, {.l2 = 1e-2});
   check({.rows = 1500, .columns = 1200, .density = 0.01, .signal = 3}, {.l2 = 1e-3});
   check({.rows = 600, .columns = 500, .classes = 3, .density = 0.02, .signal = 3}, {.l2 = 1e-4, .intercept = false});
-  CHECK(picked == std::set<std::string>{"Newton", "L-BFGS with a diagonal Hessian", "L-BFGS with a sampled Hessian",
+  check({.rows = 400, .columns = 3000, .density = 0.005, .signal = 3}, {.l2 = 1e-2});
+  CHECK(picked == std::set<std::string>{"Newton", "dual coordinate ascent", "L-BFGS with a diagonal Hessian",
+                                        "L-BFGS with a sampled Hessian",
                                         "L-BFGS with a sampled Hessian for each class"});
+}
+
+TEST_CASE("dual coordinate ascent claims only what its gap proves, and hands over when it is slow") {
+  std::set<std::string> picked;
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    Data data = draw({.rows = 150, .columns = 900, .seed = seed, .density = 0.01, .signal = 3});
+    if (seed % 3 == 0) data.x = with_column(data.x, [](std::size_t i) { return i % 7 == 0 ? 0.0 : 3.0; });
+    std::vector<double> weights = uniforms(150, 0, 2, seed);
+    weights[9] = 0;
+    if (seed % 4 == 1) std::fill_n(weights.begin() + 20, 10, 300.0);
+    const xl::FitOptions options{
+        .weights = weights, .offsets = uniforms(150, -1, seed % 5 == 0 ? 30 : 1, seed + 1), .record_objective = true};
+    Model model({.l2 = seed % 4 < 2 ? 6e-3 : 0.3, .intercept = seed % 2 == 0});
+    Model exact = model;
+    const double tolerance = seed < 12 ? 1e-6 : 1e-11;
+    const xl::FitReport report = model.fit(to_csr(data.x), data.y, xl::Automatic{tolerance}, options);
+    exact.fit(to_csr(data.x), data.y, xl::Lbfgs{.tolerance = 1e-14}, options);
+    const Oracle best(data, exact, options);
+    INFO("seed ", seed, ": ", report.message);
+    CHECK(best.violation() < 1e-6);
+    CHECK(report.converged());
+    CHECK(report.objective == near(Oracle(data, model, options).objective(), 1e-12));
+    CHECK(report.objective <= best.objective() * (1 + tolerance));
+    CHECK(report.objective_history.size() == report.iterations + 1);
+    picked.insert(report.solver);
+  }
+  CHECK(picked.contains("dual coordinate ascent"));
+  CHECK(picked.contains("L-BFGS with a diagonal Hessian"));
 }
 
 TEST_CASE("columns that occur in one row only") {

@@ -113,13 +113,15 @@ void check_contract(const detail::Matrix& matrix, const Table& x) {
     check_gram(matrix, x, 1, rough);
     check_gram(matrix, x, 3, rough);
   }
-  detail::Moments moments(x.shape()[1]);
-  matrix.add_moments({0, x.shape()[0]}, nullptr, 1, moments);
-  const Table squares = x * x;
-  CHECK(distance(moments.sum, xt::eval(xt::sum(x, {0}))) < 1e-9);
-  CHECK(distance(moments.sum_of_squares, xt::eval(xt::sum(squares, {0}))) < 1e-9);
-  CHECK(distance(moments.lowest, xt::eval(xt::amin(x, {0}))) == 0);
-  CHECK(distance(moments.highest, xt::eval(xt::amax(x, {0}))) == 0);
+  const auto statistics = matrix.statistics({0, x.shape()[0]}, nullptr, 1);
+  for (std::size_t j = 0; j < statistics.size(); ++j) {
+    const xt::xtensor<double, 1> column = xt::col(x, static_cast<std::ptrdiff_t>(j));
+    CHECK(statistics[j].mean == near(xt::sum(column)(), 1e-12));
+    CHECK(statistics[j].mean_square == near(xt::sum(column * column)(), 1e-12));
+    CHECK(statistics[j].lowest == xt::amin(column)());
+    CHECK(statistics[j].highest == xt::amax(column)());
+  }
+  CHECK(matrix.squared_length(0) == near(xt::sum(xt::square(xt::row(x, 0)))(), 1e-12));
 }
 
 TEST_CASE("every storage keeps the matrix contract") {

@@ -1,5 +1,7 @@
 // Tables as people save them.
 
+#include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
@@ -172,6 +174,23 @@ TEST_CASE("numbers are those of strtod, and rows keep their order and lines, acr
     CHECK((values_of(read_text(text, options).X) == expected));
     CHECK_REFUSED("line 18002: the row has 2 cells", read_text(with_short_row, options));
   }
+}
+
+TEST_CASE("long numbers are rounded as strtod rounds them, even just beside the middle of two doubles") {
+  xl::detail::Random random(3);
+  std::string text = "a,y\n";
+  Doubles expected;
+  for (std::size_t i = 0; i < 60'000; ++i) {
+    const double below = (random.uniform() - 0.3) * std::pow(10.0, 30 * random.uniform() - 12);
+    const long double middle = (static_cast<long double>(below) + std::nextafter(below, 1e300)) / 2;
+    char cell[64];
+    if (i % 3 == 0) std::snprintf(cell, sizeof cell, "%.18Le", middle);
+    if (i % 3 == 1) std::snprintf(cell, sizeof cell, "%.*Lg", static_cast<int>(15 + i % 5), middle);
+    if (i % 3 == 2) std::snprintf(cell, sizeof cell, "%.*E", static_cast<int>(i % 19), below);
+    expected.push_back(std::strtod(cell, nullptr));
+    text.append(cell).append(i % 2 == 0 ? ",0\n" : ",1\n");
+  }
+  CHECK((values_of(read_text(text).X) == expected));
 }
 
 TEST_SUITE("public data") {

@@ -31,22 +31,37 @@ class Binomial final : public Family {
   }
 
  private:
+  /// Rows taken together. A product of this many numbers up to 2 cannot overflow.
+  static constexpr std::size_t stretch = 256;
+
   template <std::size_t W>
   XLOGISTIC_KERNEL static double residuals_at(double* scores, std::size_t count, Targets targets, WantLoss want) {
     using P = Pack<W>;
     P loss{};
-    for (std::size_t i = 0; i < count; i += W) {
-      const P label = P::load(targets.classes + i);
-      const P weight = targets.weights_at(i, label);
-      const P sign = P::all(1) - (label + label);
-      const P score = P::load(scores + i);
-      const P wrong = sign * score;  // the log-odds of the other class
-      const P small = exp_of_negative(-magnitude(score));
-      const P numerator = if_less(wrong, P{}, small, P::all(1));
-      (sign * weight * numerator / (small + 1)).store(scores + i);
-      if (want == WantLoss::yes) loss = multiply_add(weight, larger(wrong, P{}) + log_of_one_plus(small), loss);
+    for (std::size_t first = 0; first < count; first += stretch) {
+      const std::size_t last = std::min(count, first + stretch);
+      // A loop of their own keeps each chain short enough for the processor to overlap several.
+      alignas(64) double smalls[stretch];
+      for (std::size_t i = first; i < last; i += W)
+        exp_of_negative(-magnitude(P::load(scores + i))).store(smalls + (i - first));
+      // Without weights, Σ ln(1 + small) is one logarithm of a product. This is that product less 1.
+      P excess{};
+      for (std::size_t i = first; i < last; i += W) {
+        const P label = P::load(targets.classes + i);
+        const P weight = targets.weights_at(i, label);
+        const P sign = P::all(1) - (label + label);
+        const P wrong = sign * P::load(scores + i);  // the log-odds of the other class
+        const P small = P::load(smalls + (i - first));
+        (sign * weight * if_less(wrong, P{}, small, P::all(1)) / (small + 1)).store(scores + i);
+        loss = multiply_add(weight, larger(wrong, P{}), loss);
+        excess = multiply_add(excess, (weight * small + 1).settled(), weight * small);
+      }
+      if (want == WantLoss::no) continue;
+      if (targets.weights == nullptr) loss += log_of_one_plus(excess);
+      for (std::size_t i = first; targets.weights != nullptr && i < last; i += W)
+        loss = multiply_add(P::load(targets.weights + i), log_of_one_plus(P::load(smalls + (i - first))), loss);
     }
-    return lane_sum(loss);
+    return want == WantLoss::yes ? lane_sum(loss) : 0;
   }
 
   template <std::size_t W>

@@ -52,12 +52,15 @@ struct Request {
   bool in_batches = false;
   TakeBatch take{};
 
-  /// A prediction gives a number for each class, so with many classes a batch has fewer rows.
-  [[nodiscard]] std::size_t shrinkage() const { return in_batches ? classes.size() / 8 + 1 : 1; }
+  /// A small chunk and its numbers stay in a core's cache. In batches, a chunk is a batch, so that one thread parses
+  /// while another takes. A prediction gives a number for each class, so with many classes a batch has fewer rows.
+  [[nodiscard]] std::size_t chunk_bytes() const {
+    return in_batches ? (1U << 18U) / (classes.size() / 4 + 1) : 1U << 17U;
+  }
 
   /// Whether so many values make a batch. The first batch of a stream decides its encoding, so it is larger.
   [[nodiscard]] bool is_batch(std::size_t values, bool is_first) const {
-    return in_batches && values >= (is_first && encoding == nullptr ? 1U << 21U : (1U << 16U) / shrinkage());
+    return in_batches && values >= (is_first && encoding == nullptr ? 1U << 21U : chunk_bytes() / 32);
   }
 };
 

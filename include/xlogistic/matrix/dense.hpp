@@ -56,8 +56,9 @@ class DenseMatrix final : public Matrix {
     work.finish();
   }
 
-  void add_moments(Range range, const double* weights, double scale, Moments& moments) const override {
-    for (std::size_t& count : moments.stored) count += range.size();
+  [[nodiscard]] std::vector<ColumnStatistics> statistics(Range range, const double* weights,
+                                                         double scale) const override {
+    Moments moments(columns());
     const std::size_t block_rows = rows_in(24'000, columns());
     Stage stage(*this);
     for (std::size_t first = range.begin; first < range.end; first += block_rows) {
@@ -67,6 +68,10 @@ class DenseMatrix final : public Matrix {
       const Readahead ahead = readahead(block, x.stride);
       XLOGISTIC_AT_WIDTH(simd(), add_block_moments<W>(x, block.size(), block_weights, scale, ahead, moments));
     }
+    std::vector<ColumnStatistics> result(columns());
+    for (std::size_t j = 0; j < columns(); ++j)
+      result[j] = {moments.sum[j], moments.sum_of_squares[j], moments.lowest[j], moments.highest[j], range.size()};
+    return result;
   }
 
   [[nodiscard]] Symmetric gram(const GramRequest& request) const override {

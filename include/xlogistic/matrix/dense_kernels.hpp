@@ -32,6 +32,20 @@ XLOGISTIC_KERNEL void square_in_place(double* x, std::size_t size) {
   for (std::size_t j = 0; j < size; j += W) (Pack<W>::load(x + j) * Pack<W>::load(x + j)).store(x + j);
 }
 
+/// ColumnStatistics, laid out for vectors.
+struct Moments {
+  explicit Moments(std::size_t columns)
+      : sum(columns),
+        sum_of_squares(columns),
+        lowest(columns, ColumnStatistics().lowest),
+        highest(columns, ColumnStatistics().highest) {}
+
+  Vector sum;
+  Vector sum_of_squares;
+  Vector lowest;
+  Vector highest;
+};
+
 template <std::size_t W>
 XLOGISTIC_KERNEL void add_block_moments(Rows<const double> x, std::size_t count, const double* weights, double scale,
                                         Readahead ahead, Moments& moments) {

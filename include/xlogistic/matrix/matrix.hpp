@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <vector>
 
 #include "xlogistic/core/array.hpp"
 #include "xlogistic/core/execution.hpp"
 #include "xlogistic/core/rows.hpp"
+#include "xlogistic/matrix/column_statistics.hpp"
 #include "xlogistic/matrix/indices.hpp"
 #include "xlogistic/matrix/row_stream.hpp"
 #include "xlogistic/matrix/symmetric.hpp"
@@ -33,32 +33,6 @@ struct Pass {
   double* sums = nullptr;
   /// Read each x as x².
   bool squared = false;
-};
-
-/// Weighted sums and extremes of each column, over the rows with positive weight.
-struct Moments {
-  XLOGISTIC_OUT_OF_LINE explicit Moments(std::size_t columns)
-      : sum(columns),
-        sum_of_squares(columns),
-        lowest(columns, std::numeric_limits<double>::max()),
-        highest(columns, std::numeric_limits<double>::lowest()),
-        stored(columns) {}
-
-  void add(const Moments& other) {
-    for (std::size_t j = 0; j < sum.size(); ++j) {
-      sum[j] += other.sum[j];
-      stored[j] += other.stored[j];
-      sum_of_squares[j] += other.sum_of_squares[j];
-      lowest[j] = std::min(lowest[j], other.lowest[j]);
-      highest[j] = std::max(highest[j], other.highest[j]);
-    }
-  }
-
-  Vector sum;
-  Vector sum_of_squares;
-  Vector lowest;
-  Vector highest;
-  Array<std::size_t> stored;
 };
 
 /// Asks for Σ weights[r]·z·zᵀ, where z = (1, X[rows[r], columns] - centres). `columns` ascend.
@@ -93,12 +67,20 @@ class Matrix {
   virtual void run(const Pass& pass, Range rows) const = 0;
 
   /// Row i counts scale·weights[i], or `scale` when `weights` is null.
-  virtual void add_moments(Range rows, const double* weights, double scale, Moments& moments) const = 0;
+  [[nodiscard]] virtual std::vector<ColumnStatistics> statistics(Range rows, const double* weights,
+                                                                 double scale) const = 0;
 
   [[nodiscard]] virtual Symmetric gram(const GramRequest& request) const = 0;
 
   /// Calls visit(column, value) for each stored value.
   virtual void read_row(std::size_t row, Callback<std::size_t, double> visit) const = 0;
+
+  /// ‖x‖²
+  [[nodiscard]] virtual double squared_length(std::size_t row) const {
+    double sum = 0;
+    read_row(row, [&sum](std::size_t /*column*/, double value) { sum += value * value; });
+    return sum;
+  }
 
   virtual void read_entries(std::size_t row, RowEntries& entries) const = 0;
 

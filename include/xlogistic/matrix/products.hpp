@@ -128,7 +128,7 @@ struct Combination {
     using P = Pack<Lanes, T>;
     for (; row + Height <= count; row += Height) {
       // A small tile would wait on its own sums, so it spreads the depth over several copies of them.
-      constexpr std::size_t ways = Height * Width <= 2 ? 4 / (Height * Width) : 1;
+      constexpr std::size_t ways = Height * Width == 1 ? 4 : Height * Width <= 4 ? 2 : 1;
       P sums[ways][Height * Width];
       XLOGISTIC_UNROLL
       for (std::size_t t = 0; t < ways * Height * Width; ++t) sums[t % ways][t / ways] = P{};

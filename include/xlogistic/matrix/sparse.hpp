@@ -55,15 +55,12 @@ class SparseMatrix final : public Matrix {
     return {edge(part), edge(part + 1)};
   }
 
-  void add_moments(Range range, const double* weights, double scale, Moments& moments) const override {
-    struct Tally {  // together, so that a stored value touches one line
-      double sum = 0;
-      double squares = 0;
-      double lowest = std::numeric_limits<double>::max();
-      double highest = std::numeric_limits<double>::lowest();
-      std::size_t count = 0;
-    };
-    std::vector<Tally> tallies(columns());
+  [[nodiscard]] std::vector<ColumnStatistics> statistics(Range range, const double* weights,
+                                                         double scale) const override {
+    std::vector<ColumnStatistics> result;
+    result.reserve(columns());
+    prefer_huge_pages(result.data(), columns() * sizeof(ColumnStatistics));
+    result.resize(columns());
     std::size_t counted_rows = 0;
     for (std::size_t i = range.begin; i < range.end; ++i) {
       if (weights != nullptr && weights[i] == 0) continue;
@@ -71,21 +68,14 @@ class SparseMatrix final : public Matrix {
       const double weight = weights != nullptr ? scale * weights[i] : scale;
       const Row x = row(i);
       for (std::size_t p = 0; p < x.count; ++p) {
-        Tally& tally = tallies[x.index(p)];
         const double value = x.value(p);
-        tally = {tally.sum + weight * value, tally.squares + weight * value * value, std::min(tally.lowest, value),
-                 std::max(tally.highest, value), tally.count + 1};
+        result[x.index(p)].add({weight * value, weight * value * value, value, value, 1});
       }
     }
-    for (std::size_t j = 0; j < columns(); ++j) {
-      const Tally& tally = tallies[j];
-      const bool has_zeros = tally.count < counted_rows;
-      moments.sum[j] += tally.sum;
-      moments.stored[j] += tally.count;
-      moments.sum_of_squares[j] += tally.squares;
-      moments.lowest[j] = std::min({moments.lowest[j], tally.lowest, has_zeros ? 0 : tally.lowest});
-      moments.highest[j] = std::max({moments.highest[j], tally.highest, has_zeros ? 0 : tally.highest});
+    for (ColumnStatistics& column : result) {
+      if (column.stored < counted_rows) column.add({0, 0, 0, 0, 0});
     }
+    return result;
   }
 
   [[nodiscard]] Symmetric gram(const GramRequest& request) const override {
@@ -114,6 +104,8 @@ class SparseMatrix final : public Matrix {
     const Row x = row(i);
     for (std::size_t p = 0; p < x.count; ++p) visit(x.index(p), x.value(p));
   }
+
+  [[nodiscard]] double squared_length(std::size_t i) const override { return row(i).squared_length(); }
 
   void read_entries(std::size_t i, RowEntries& entries) const override {
     const Row x = row(i);
@@ -303,10 +295,13 @@ class SparseMatrix final : public Matrix {
     for (std::size_t n = 0; n < stream.order.size(); ++n) {
       const Row x = row(stream.order[n]);
       const Row upcoming = row(stream.upcoming(n, 2));
-      // Rows in file order are fetched by the products themselves.
-      if (stream.upcoming(n, 2) != stream.order[n] + 2) upcoming.fetch();
+      const bool is_shuffled = stream.upcoming(n, 2) != stream.order[n] + 2;
+      if (is_shuffled) {
+        prefetch(x_.offsets().data() + stream.upcoming(n, 6));
+        upcoming.fetch(stream.outputs == 1 ? x.count / 8 * 8 : 0);  // the product fetches the rest
+      }
       if (stream.outputs == 1) {
-        x.add_to(stream.lone_turn(n, x.dot(w)), w);
+        x.add_to(stream.lone_turn(n, is_shuffled ? x.dot(w, upcoming, 0, 0) : x.dot(w)), w);
       } else {
         x.template dot<W>(w, stream.outputs, upcoming, w, stream.values);
         std::fill(stream.values + stream.outputs, stream.values + round_up(stream.outputs), 0.0);

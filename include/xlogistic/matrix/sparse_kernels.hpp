@@ -17,9 +17,11 @@ struct StoredValues {
   [[nodiscard]] XLOGISTIC_KERNEL std::size_t index(std::size_t p) const { return static_cast<std::size_t>(indices[p]); }
   [[nodiscard]] XLOGISTIC_KERNEL double value(std::size_t p) const { return static_cast<double>(values[p]); }
 
-  XLOGISTIC_KERNEL void fetch() const {
-    for (std::size_t byte = 0; byte < count * sizeof(Value) + 63; byte += 64) prefetch(values, byte);
-    for (std::size_t byte = 0; byte < count * sizeof(Index) + 63; byte += 64) prefetch(indices, byte);
+  XLOGISTIC_KERNEL void fetch(std::size_t first = 0) const {
+    for (std::size_t byte = first * sizeof(Value); byte < count * sizeof(Value) + 63; byte += 64)
+      prefetch(values, byte);
+    for (std::size_t byte = first * sizeof(Index); byte < count * sizeof(Index) + 63; byte += 64)
+      prefetch(indices, byte);
   }
 
   static constexpr std::size_t pair = portable_width;
@@ -31,12 +33,17 @@ struct StoredValues {
 
   // One output is bound by the number of loads, so these take the stored values in pairs.
 
-  [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w) const {
+  /// For rows that are read in the order in which they lie.
+  [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w) const { return dot(w, *this, 4096, 2048); }
+
+  /// As many values of `upcoming` are fetched on the way, from these many bytes past its start.
+  [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w, const StoredValues& upcoming, std::size_t value_bytes,
+                                            std::size_t index_bytes) const {
     Pair sums[4] = {};
     std::size_t p = 0;
     for (; p + 4 * pair <= count; p += 4 * pair) {
-      prefetch(values + p, 4096);
-      prefetch(indices + p, 2048);
+      prefetch(upcoming.values, value_bytes + p * sizeof(Value));
+      prefetch(upcoming.indices, index_bytes + p * sizeof(Index));
       XLOGISTIC_UNROLL
       for (std::size_t u = 0; u < 4; ++u)
         sums[u] = multiply_add(Pair::load(values + p + u * pair), gather(w, p + u * pair), sums[u]);
@@ -44,6 +51,15 @@ struct StoredValues {
     double rest = 0;
     for (; p < count; ++p) rest += value(p) * w[index(p)];
     return rest + lane_sum(sums[0] + sums[1] + (sums[2] + sums[3]));
+  }
+
+  [[nodiscard]] XLOGISTIC_KERNEL double squared_length() const {
+    Pair sum{};
+    std::size_t p = 0;
+    for (; p + pair <= count; p += pair) sum = multiply_add(Pair::load(values + p), Pair::load(values + p), sum);
+    double rest = 0;
+    for (; p < count; ++p) rest += value(p) * value(p);
+    return rest + lane_sum(sum);
   }
 
   // NOLINTNEXTLINE(readability-non-const-parameter): the check misses writes whose index depends on a template.

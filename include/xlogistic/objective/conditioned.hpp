@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/objective/column_statistics.hpp"
+#include "xlogistic/objective/measure_columns.hpp"
 #include "xlogistic/objective/objective.hpp"
 
 namespace xlogistic::detail {
@@ -21,6 +21,7 @@ class Conditioned : public Objective {
       : Objective(matrix, observations, std::move(penalty), intercept),
         statistics_(std::move(statistics)),
         stored_(ranks().total(matrix.stored())) {
+    movable_.reserve(columns());
     for (std::size_t j = 0; j < columns(); ++j) {
       const ColumnStatistics& column = statistics_[j];
       if (column.is_constant() && (intercept || column.lowest == 0) && this->penalty().allows_zero(j)) {

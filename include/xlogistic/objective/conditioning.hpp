@@ -124,9 +124,10 @@ class Conditioning {
       const bool off_centre = is_wild(column.magnitude()) ? half_range < 1e-2 * column.magnitude()
                                                           : column.variance() < least_variance * column.mean_square;
       const bool shift = intercept && off_centre;
+      const double extent = shift ? half_range : column.magnitude();
+      if (!shift && !is_wild(extent)) continue;
       // A penalty that outweighs a tiny column sets its scale instead.
       const double floor = penalty.standardize ? 0 : std::sqrt(penalty.ridge(j)) + penalty.lasso(j);
-      const double extent = shift ? half_range : column.magnitude();
       const double size = std::max(extent, std::min(floor, 1.0));
       if (!shift && !is_wild(size)) continue;
       if (shifts_.empty()) {

@@ -136,17 +136,8 @@ class Objective {
   double apply_penalty(const Vector& parameters, Vector* gradient, double scale) const {
     const std::size_t count = outputs();
     const auto body = [&](detail::Range range, double& total) {
-      double sum = 0;
-      for (std::size_t j = range.begin; j < range.end; ++j) {
-        const double ridge = penalty_.ridge(j);
-        const double lasso = penalty_.lasso(j);
-        for (std::size_t p = j * count; p < (j + 1) * count; ++p) {
-          const double w = parameters[p];
-          sum += detail::times_square(ridge / 2, w) + lasso * std::abs(w);
-          if (gradient != nullptr) (*gradient)[p] = scale * (*gradient)[p] + ridge * w;
-        }
-      }
-      total = sum;
+      double* slopes = gradient != nullptr ? gradient->data() : nullptr;
+      total = XLOGISTIC_AT_WIDTH(execution().simd, penalty_.apply<W>(range, count, parameters.data(), slopes, scale));
     };
     const double value = detail::sum_over_shares(columns() + 1, detail::parts_for(execution(), 4 * size()), body);
     for (std::size_t h = 0; gradient != nullptr && h < held_.size(); ++h)

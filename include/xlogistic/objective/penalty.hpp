@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "xlogistic/core/array.hpp"
-#include "xlogistic/core/pack.hpp"
+#include "xlogistic/core/simd.hpp"
 #include "xlogistic/matrix/matrix.hpp"
 
 namespace xlogistic::detail {
@@ -58,6 +58,38 @@ struct Penalty {
 
   [[nodiscard]] double value(std::size_t column, double w) const {
     return times_square(ridge(column) / 2, w) + lasso(column) * std::abs(w);
+  }
+
+  /// The penalty of `outputs` coefficients in each of some columns. Their `gradient`, unless null, is scaled and then
+  /// gains the L2 term's. The vectors run along the columns for one output, and otherwise along the outputs.
+  template <std::size_t W>
+  XLOGISTIC_KERNEL double apply(Range columns, std::size_t outputs, const double* parameters, double* gradient,
+                                double scale) const {
+    const auto add = [&]<std::size_t Lanes>(std::size_t p, const Pack<Lanes>& ridges, const Pack<Lanes>& lassos,
+                                            Pack<Lanes>& sum) XLOGISTIC_INLINED {
+      const auto w = Pack<Lanes>::load(parameters + p);
+      const auto pull = (ridges * w).settled();
+      sum += multiply_add((pull * 0.5).settled(), w, lassos * magnitude(w));
+      if (gradient != nullptr)
+        multiply_add(Pack<Lanes>::load(gradient + p), Pack<Lanes>::all(scale), pull).store(gradient + p);
+    };
+    using P = Pack<W>;
+    P sum{};
+    Pack<1> rest{};
+    std::size_t j = columns.begin;
+    for (; outputs == 1 && j + W <= columns.end; j += W) {
+      const P factor = P::load(&factors[j]);
+      const P unit = P::load(&units[j]);
+      add(j, ((factor * l2).settled() * unit).settled() * unit, factor * l1 * unit, sum);
+    }
+    for (; j < columns.end; ++j) {
+      const Pack<1> own_ridge{ridge(j)};
+      const Pack<1> own_lasso{lasso(j)};
+      std::size_t p = j * outputs;
+      for (; p + W <= (j + 1) * outputs; p += W) add(p, P::all(own_ridge[0]), P::all(own_lasso[0]), sum);
+      for (; p < (j + 1) * outputs; ++p) add(p, own_ridge, own_lasso, rest);
+    }
+    return lane_sum(sum) + rest[0];
   }
 
   /// For a copy of some columns.

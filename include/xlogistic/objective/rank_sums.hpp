@@ -21,22 +21,23 @@ inline void sum_over(Ranks ranks, Symmetric& matrix, std::optional<std::size_t> 
 }
 
 /// A NaN in X shows in the sums, and leaves the extremes meaningless.
-inline void sum_over(Ranks ranks, Moments& moments) {
+inline void sum_over(Ranks ranks, std::vector<ColumnStatistics>& columns) {
   if (ranks.size() == 1) return;
-  const std::size_t columns = moments.sum.size();
-  Vector stored(columns);
-  Vector extremes(2 * columns);
-  for (std::size_t j = 0; j < columns; ++j) {
-    stored[j] = static_cast<double>(moments.stored[j]);
-    extremes[j] = is_nan(moments.highest[j]) ? 0 : moments.highest[j];
-    extremes[columns + j] = is_nan(moments.lowest[j]) ? 0 : -moments.lowest[j];
+  Vector sums(3 * columns.size());
+  Vector extremes(2 * columns.size());
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    const ColumnStatistics& column = columns[j];
+    sums[3 * j] = column.mean;
+    sums[3 * j + 1] = column.mean_square;
+    sums[3 * j + 2] = static_cast<double>(column.stored);
+    extremes[2 * j] = is_nan(column.lowest) ? 0 : -column.lowest;
+    extremes[2 * j + 1] = is_nan(column.highest) ? 0 : column.highest;
   }
-  ranks.sum(moments.sum, moments.sum_of_squares, stored);
+  ranks.sum(sums);
   ranks.maximum(extremes);
-  for (std::size_t j = 0; j < columns; ++j) {
-    moments.stored[j] = static_cast<std::size_t>(stored[j]);
-    moments.highest[j] = extremes[j];
-    moments.lowest[j] = -extremes[columns + j];
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    columns[j] = {sums[3 * j], sums[3 * j + 1], -extremes[2 * j], extremes[2 * j + 1],
+                  static_cast<std::size_t>(sums[3 * j + 2])};
   }
 }
 

@@ -22,10 +22,7 @@ struct RowSample {
             Random& random) {
     rows.clear();
     weights.clear();
-    if (spacing == 0) {
-      rows.reserve(range.size());
-      weights.reserve(range.size());
-    }
+    if (spacing == 0) return take_all(curvature, edge, range);
     // Stratified: one draw at a random place in each spacing.
     place_ = random.uniform();
     remaining_ = place_ * spacing;
@@ -55,6 +52,20 @@ struct RowSample {
   }
 
  private:
+  void take_all(const Curvature& curvature, Curvature::Edge edge, Range range) {
+    rows.resize(range.size());
+    weights.resize(round_up(range.size()));
+    curvature.weigh(edge, range, weights.data());
+    std::size_t count = 0;
+    for (std::size_t r = 0; r < range.size(); ++r) {
+      rows[count] = range.begin + r;
+      weights[count] = weights[r];
+      count += weights[r] > 0 ? 1U : 0U;
+    }
+    rows.resize(count);
+    weights.resize(count);
+  }
+
   static double importance(Simd simd, const double* shares, const double* sizes, std::size_t first, std::size_t count) {
     return sizes != nullptr ? dot(simd, shares, sizes + first, count) : sum_of(simd, shares, count);
   }

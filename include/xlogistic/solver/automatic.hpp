@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "xlogistic/objective/merged_columns.hpp"
 #include "xlogistic/objective/subsample.hpp"
+#include "xlogistic/solver/dual_ascent.hpp"
 #include "xlogistic/solver/lbfgs.hpp"
 #include "xlogistic/solver/newton.hpp"
 #include "xlogistic/solver/proximal_newton.hpp"
@@ -26,6 +28,9 @@ struct Automatic {
       merged.expand(fewer, parameters);
       objective.count_passes(merged.objective().passes());
       return status;
+    }
+    if (detail::DualAscent dual(objective, tolerance); dual.pays() && detail::is_zero(parameters)) {
+      if (const std::optional<Status> status = dual.run(parameters, monitor)) return *status;
     }
     // With rows to spare, a fit to some of them saves the first few passes over all.
     const std::size_t sample = std::min<std::size_t>(objective.rows() / 16, 300 * objective.size() + 2000);

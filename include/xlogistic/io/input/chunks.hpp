@@ -62,9 +62,8 @@ class Chunks {
   /// Gives the length of the whole records in a text that starts with one.
   using Cut = std::function<std::size_t(std::string_view)>;
 
-  /// A chunk of the usual size and its numbers stay in a core's cache. `shrinkage` divides that size.
-  Chunks(Source& source, std::size_t first_line, std::size_t shrinkage, Cut cut)
-      : source_(source), line_(first_line), chunk_bytes_((1U << 17U) / shrinkage), cut_(std::move(cut)) {}
+  Chunks(Source& source, std::size_t first_line, std::size_t chunk_bytes, Cut cut)
+      : source_(source), line_(first_line), chunk_bytes_(chunk_bytes), cut_(std::move(cut)) {}
 
   /// Parses chunks on several threads, and then takes them one at a time, in order. Each thread has a Parsed of its
   /// own. The error that is first in the file is the one thrown.

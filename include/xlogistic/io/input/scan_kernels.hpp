@@ -1,11 +1,14 @@
 #pragma once
 
 // The hot loops' two steps, on 16 bytes at once: a loop over bytes would mispredict the end of every number.
-// Both may read 32 bytes past the text. SSE2 is part of x86-64, and other processors take the general functions.
+// Both may read 34 bytes past the text. SSE2 is part of x86-64, and other processors take the general functions.
 
+#include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 
 #include "xlogistic/core/attributes.hpp"
 #include "xlogistic/io/input/numbers.hpp"
@@ -46,22 +49,62 @@ inline std::int64_t value_of_digits(__m128i digits) {
   return (eights & 0xFFFF'FFFF) * 100'000'000 + (eights >> 32);
 }
 
+inline __m128i as_digits(__m128i bytes) { return _mm_sub_epi8(bytes, _mm_set1_epi8('0')); }
+
+/// A bit for each byte that was no digit, and all bits past the sixteenth.
+inline unsigned non_digits(__m128i digits) { return ~matches(_mm_subs_epu8(digits, _mm_set1_epi8(9)), 0); }
+
+/// Finishes a number as NumPy and pandas write them: `head` is its first 15 digits, `whole` of them before the point,
+/// and up to four more and an exponent such as e-05 are at `at`. Returns null for any other.
+///
+/// The digits and the power of ten are exact in the 64 bits of a long double. Rounding their quotient again, to a
+/// double, is right unless the first rounding landed just halfway.
+inline const char* scan_long_number(const char* at, std::int64_t head, int whole, double& magnitude) {
+  static constexpr auto powers = [] {
+    std::array<long double, 28> tens{1};
+    for (std::size_t n = 1; n < tens.size(); ++n) tens[n] = 10 * tens[n - 1];
+    return tens;
+  }();
+  const __m128i digits = as_digits(load_16(at));
+  const int more = std::countr_zero(non_digits(digits));
+  if (std::numeric_limits<long double>::digits != 64 || more > 4) return nullptr;
+  at += more;
+  int places = 19 - whole;
+  if ((*at | 0x20) == 'e') {
+    if ((at[1] != '+' && at[1] != '-') || !is_digit(at[2]) || !is_digit(at[3]) || is_digit(at[4])) return nullptr;
+    places += (at[1] - ',') * (10 * (at[2] - '0') + at[3] - '0');  // the comma lies between the two signs
+    at += 4;
+  }
+  if (places < 0 || places >= std::ssize(powers)) return nullptr;
+  const auto tail = static_cast<std::uint64_t>(value_of_digits(first_bytes(digits, more))) / 1'000'000'000'000;
+  const long double quotient = static_cast<long double>(static_cast<std::uint64_t>(head) * 10'000 + tail) /
+                               powers[static_cast<std::size_t>(places)];
+  std::uint64_t significand = 0;
+  std::memcpy(&significand, &quotient, sizeof significand);
+  magnitude = static_cast<double>(quotient);
+  return (significand & 0x7FFU) == 0x400U ? nullptr : at;
+}
+
 /// scan_number. Up to 15 digits make a quotient of two exact doubles, which division rounds correctly.
 XLOGISTIC_KERNEL const char* scan_number_in_line(const char* at, const char* end, char point, double& value) {
   static constexpr double divisors[] = {1e15, 1e14, 1e13, 1e12, 1e11, 1e10, 1e9, 1e8,
                                         1e7,  1e6,  1e5,  1e4,  1e3,  1e2,  1e1, 1};
   const std::uint64_t is_negative = *at == '-' ? 1 : 0;
   const __m128i bytes = load_16(at + is_negative);
-  const __m128i digits = _mm_sub_epi8(bytes, _mm_set1_epi8('0'));
-  const unsigned others = ~matches(_mm_subs_epu8(digits, _mm_set1_epi8(9)), 0);
+  const __m128i digits = as_digits(bytes);
+  const unsigned others = non_digits(digits);
   const int whole = std::countr_zero(others);
   const int length = std::countr_zero(others ^ (others & (0 - others) & matches(bytes, point)));
-  const char* const next = at + is_negative + length;
-  if (whole == 0 || length == 16 || (*next | 0x20) == 'e') return scan_number(at, end, point, value);
+  if (whole == 0 || whole == 16) return scan_number(at, end, point, value);
   // The whole part moves up by one place, over the point.
   const __m128i fraction = _mm_andnot_si128(first_bytes(digits, whole + 1), first_bytes(digits, length));
   const std::int64_t joined = value_of_digits(_mm_or_si128(_mm_slli_si128(first_bytes(digits, whole), 1), fraction));
-  const double magnitude = static_cast<double>(joined) / divisors[whole];
+  double magnitude = static_cast<double>(joined) / divisors[whole];
+  const char* next = at + is_negative + length;
+  if (length == 16 || (*next | 0x20) == 'e') {
+    next = scan_long_number(next, joined, whole, magnitude);
+    if (next == nullptr) return scan_number(at, end, point, value);
+  }
   value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(magnitude) | is_negative << 63U);
   return next;
 }

@@ -37,7 +37,7 @@ class TableReader {
   void read_cells(Source& source) {
     const RowParser parser(layout_, slots_, missing_, !options_.labelled);
     cells_.clear(slots_);
-    Chunks(source, layout_.first_line, request_.shrinkage(),
+    Chunks(source, layout_.first_line, request_.chunk_bytes(),
            [&](std::string_view text) { return whole_records(text, layout_.delimiter); })
         .run<Cells>(
             options_.execution,

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include "xlogistic/objective/conditioned.hpp"
+
+namespace xlogistic::detail {
+
+/// Coordinate ascent on the dual of a two-class ridge objective. Each row has a stand-in q for the probability p that
+/// the model gives to its wrong class, and with y = ±1
+///
+///     w = Σ s·y·q·x/(λS)
+///
+/// At the optimum q = p. A free intercept also needs Σ s·y·q = 0, which the method of multipliers brings about.
+class DualSteps {
+ public:
+  /// λ, or 0 unless the objective is of this kind, on one rank's sparse rows.
+  static double common_ridge(const Conditioned& objective) {
+    const Indices columns = objective.movable_columns();
+    const Penalty& penalty = objective.penalty();
+    if (!objective.matrix().is_sparse() || objective.outputs() > 1 || objective.ranks().size() > 1 ||
+        !penalty.is_smooth() || objective.can_separate() || columns.empty()) {
+      return 0;
+    }
+    const double ridge = penalty.ridge(columns[0]);
+    const auto is_empty = [&](std::size_t j) { return objective.statistics(j).lowest == 0; };
+    const auto is_alike = [&](std::size_t j) { return penalty.ridge(j) == ridge; };
+    return std::ranges::all_of(columns, is_alike) && std::ranges::all_of(objective.constant_columns(), is_empty) &&
+                   objective.aliased_columns().empty()
+               ? ridge
+               : 0;
+  }
+
+  /// The coefficients in `parameters` must be 0.
+  DualSteps(Conditioned& objective, double ridge, Vector& parameters)
+      : objective_(objective),
+        observations_(objective.observations()),
+        ridge_(ridge),
+        coefficients_(parameters.data()),
+        intercept_(parameters[objective.columns()]),
+        rows_(objective.rows()) {
+    const double total = objective.total_weight();
+    double mean_square = 0;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      rows_[i].share = (observations_.class_of(i) == 1 ? 1 : -1) * observations_.weight(i) / total;
+      rows_[i].square = objective.matrix().squared_length(i);
+      mean_square += std::abs(rows_[i].share) * rows_[i].square;
+    }
+    if (objective.has_intercept()) intercept_give_ = 4 + 0.1 * mean_square / ridge;
+  }
+
+  /// One step for each row of `order`. Returns the square of how far q was from p on the way, in units of the gap.
+  double run(Indices order) {
+    double distance = 0;
+    const double inverse_ridge = 1 / ridge_;
+    const auto step = [&](std::size_t n, double product) {
+      prefetch<Cache::first>(&rows_[order[std::min(n + 4, order.size() - 1)]]);
+      Row& row = rows_[order[n]];
+      const double p = wrong_probability(order[n], product + intercept_);
+      // Newton's step, with the most curvature that lies between q and p, so that it cannot overshoot.
+      const double steepest = std::min(std::max(0.5, std::min(p, row.q)), std::max(p, row.q));
+      const double curvature = steepest * (1 - steepest);
+      const double feedback = std::abs(row.share) * (row.square * inverse_ridge + intercept_give_);
+      const double change = (p - row.q) / (1 + feedback * curvature);
+      distance += std::abs(row.share) * (p - row.q) * (p - row.q) / (2 * curvature + tiny);
+      row.q += change;
+      imbalance_ += row.share * change;
+      intercept_ += intercept_give_ * row.share * change;
+      return row.share * inverse_ridge * change;
+    };
+    intercept_ += intercept_give_ * imbalance_;
+    const auto unused = [](std::size_t /*n*/) {};
+    objective_.matrix().run(RowStream{order, 1, coefficients_, nullptr, unused, step});
+    objective_.count_passes(1);
+    return distance;
+  }
+
+  /// The duality gap, Σ s·KL(q‖p)/S, from above. So F is at most this far from its optimum.
+  [[nodiscard]] double gap(const RowTable& scores) const {
+    double gap = 0;
+    double curvature = tiny;
+    double bent_square = 0;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      const auto [q, signed_share, square] = rows_[i];
+      const double share = std::abs(signed_share);
+      const double p = wrong_probability(i, scores[0][i]);
+      gap += share * (p - q) * (p - q) / (2 * std::max(std::min(p * (1 - p), q * (1 - q)), tiny));
+      curvature += share * p * (1 - p);
+      bent_square += share * p * (1 - p) * square;
+    }
+    if (!objective_.has_intercept()) return gap;
+    // The imbalance times the intercept's error, for which the coefficients can make up only so much.
+    return gap + imbalance_ * imbalance_ * (1 + bent_square / ridge_) / curvature;
+  }
+
+ private:
+  static constexpr double tiny = 1e-100;
+
+  struct Row {
+    double q = 0;
+    /// y·s/S
+    double share = 0;
+    /// ‖x‖²
+    double square = 0;
+  };
+
+  [[nodiscard]] double wrong_probability(std::size_t i, double score) const {
+    if (!observations_.offsets.empty()) score += observations_.offsets[0][i];
+    return 1 / (1 + std::exp(std::min(std::copysign(1.0, rows_[i].share) * score, 700.0)));
+  }
+
+  Conditioned& objective_;
+  const Observations& observations_;
+  double ridge_;
+  double* coefficients_;
+  double& intercept_;
+  std::vector<Row> rows_;
+  /// How far a unit of imbalance moves the intercept, as 1/λ does the coefficients.
+  double intercept_give_ = 0;
+  /// Σ s·y·q/S
+  double imbalance_ = 0;
+};
+
+}  // namespace xlogistic::detail
