@@ -132,6 +132,11 @@ struct Combination {
       P sums[ways][Height * Width];
       XLOGISTIC_UNROLL
       for (std::size_t t = 0; t < ways * Height * Width; ++t) sums[t % ways][t / ways] = P{};
+      if constexpr (Height > 1 && Width > 2) {
+        XLOGISTIC_UNROLL
+        for (std::size_t t = 0; t < Height * Width; ++t)
+          prefetch<Cache::first>(out[row + t / Width] + column + t % Width * Lanes);
+      }
       std::size_t k = 0;
       for (; k + ways <= depth; k += ways) {
         XLOGISTIC_UNROLL
@@ -154,7 +159,7 @@ struct Combination {
   XLOGISTIC_KERNEL void accumulate(std::size_t row, std::size_t column, std::size_t k, Pack<Lanes, T>* sums,
                                    Readahead& ahead) const {
     using P = Pack<Lanes, T>;
-    ahead.keep_pace<Width>();
+    if constexpr (std::same_as<T, double>) ahead.keep_pace<Width>();  // floats are only ever panels in cache
     P x[Width];
     XLOGISTIC_UNROLL
     for (std::size_t v = 0; v < Width; ++v) {

@@ -49,7 +49,8 @@ class DualSteps {
       rows_[i].square = objective.matrix().squared_length(i);
       mean_square += std::abs(rows_[i].share) * rows_[i].square;
     }
-    if (objective.has_intercept()) intercept_give_ = 4 + 0.1 * mean_square / ridge;
+    // Like a column with a small part of a row's length: more slows the rows' steps, and less the multiplier's.
+    if (objective.has_intercept()) intercept_give_ = 4 + 0.07 * mean_square / ridge;
   }
 
   /// One step for each row of `order`. Returns the square of how far q was from p on the way, in units of the gap.

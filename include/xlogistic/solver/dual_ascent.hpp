@@ -66,10 +66,10 @@ class DualAscent {
   }
 
  private:
-  /// All rows, in short runs of neighbours: memory delivers those faster, and they need no more epochs.
+  /// All rows, in short runs of neighbours: memory delivers those faster. Long runs would cost epochs.
   [[nodiscard]] std::vector<std::size_t> shuffled_runs(Random& random) const {
     const std::size_t rows = objective_.rows();
-    const std::size_t length = std::clamp<std::size_t>(rows / 512, 1, 32);
+    const std::size_t length = std::clamp<std::size_t>(std::min(rows / 512, 1200 * rows / objective_.stored()), 1, 12);
     std::vector<std::size_t> runs = all_indices((rows + length - 1) / length);
     random.shuffle(runs);
     std::vector<std::size_t> order(rows);
