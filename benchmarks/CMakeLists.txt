@@ -1,12 +1,12 @@
 # Our side of the race. benchmarks/run builds each of these when it first needs it.
 foreach(entrant fit path job score_row summary read mapped stream)
-  add_executable(bench_${entrant} EXCLUDE_FROM_ALL entrants/${entrant}.cpp)
+  add_executable(bench_${entrant} entrants/${entrant}.cpp)
   target_link_libraries(bench_${entrant} PRIVATE xlogistic::io)
 endforeach()
 
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)
-  add_executable(bench_ranks EXCLUDE_FROM_ALL entrants/ranks.cpp)
+  add_executable(bench_ranks entrants/ranks.cpp)
   target_link_libraries(bench_ranks PRIVATE xlogistic::xlogistic MPI::MPI_CXX)
 endif()
 

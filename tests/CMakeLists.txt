@@ -17,11 +17,12 @@ add_library(doctest_main OBJECT main.cpp)
 target_compile_features(doctest_main PUBLIC cxx_std_20)
 target_link_libraries(doctest_main PUBLIC doctest::doctest)
 
-# Most of a test file's compile time goes on templates that they all share, so they are compiled in two batches.
+# Most of a test file's compile time goes on templates that they all share, so they are compiled in a few batches.
+set(XLOGISTIC_TEST_BATCHES 2 CACHE STRING "How many compilers can share the library's tests; 1 is the least work")
 file(GLOB sources CONFIGURE_DEPENDS *.cpp io/*.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 list(LENGTH sources source_count)
-math(EXPR batch_size "(${source_count} + 1) / 2")
+math(EXPR batch_size "(${source_count} - 1) / ${XLOGISTIC_TEST_BATCHES} + 1")
 add_executable(xlogistic_tests ${sources})
 set_target_properties(xlogistic_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
 target_include_directories(xlogistic_tests PRIVATE .)

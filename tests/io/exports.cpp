@@ -37,7 +37,7 @@ TEST_CASE("a LIBLINEAR model's weights are for its first label, and its bias is 
 }
 
 TEST_CASE("a LIBLINEAR file that is not a whole logistic model of two classes is refused") {
-  CHECK_REFUSED("line 1: solver_type \"L2R_L2LOSS_SVC\" is not logistic", edited("L2R_LR", "L2R_L2LOSS_SVC"));
+  CHECK_REFUSED("line 1: solver_type 'L2R_L2LOSS_SVC' is not logistic", edited("L2R_LR", "L2R_L2LOSS_SVC"));
   CHECK_REFUSED("line 2: LIBLINEAR fits 3 classes as one against the rest", edited("class 2", "class 3"));
   CHECK_REFUSED("nr_class must be 2", edited("class 2", "class 1"));
   CHECK_REFUSED("both labels are 2", edited("2 5", "2 2"));
@@ -45,7 +45,7 @@ TEST_CASE("a LIBLINEAR file that is not a whole logistic model of two classes is
   CHECK_REFUSED("nr_feature must be from 0 to", edited("feature 2", "feature -1"));
   CHECK_REFUSED("truncated", edited("feature 2", "feature 100000000"));
   CHECK_REFUSED("line 9: there are more weights", edited("bias 4", "bias -1"));
-  CHECK_REFUSED("line 8: a weight must be a finite number, but is \"-1,5\"", edited("-1.5", "-1,5"));
+  CHECK_REFUSED("line 8: a weight must be a finite number, but is '-1,5'", edited("-1.5", "-1,5"));
   CHECK_REFUSED("a weight must be a finite number", edited("-1.5", "1e999"));
   CHECK_REFUSED("the bias times its weight", edited("0.125", "1e308"));
   CHECK_REFUSED("expected solver_type", imported("svm_type c_svc\n"));

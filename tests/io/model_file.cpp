@@ -165,16 +165,16 @@ TEST_CASE("a damaged model file is refused by the name of the member") {
   CHECK_REFUSED("options: upper_bounds has -inf", edited("[\"inf\"]", "[\"-inf\"]"));
   CHECK_REFUSED("penalty_factors has 5 values", edited("[1, 0, ", "[1, "));
   CHECK_REFUSED("encoding.inputs make 7 features, but the coefficients are for 6", edited("\"Ayr\"", "\"A\", \"B\""));
-  CHECK_REFUSED("encoding.inputs[3].levels has \"Ely\" twice", edited("Ayr", "Ely"));
-  CHECK_REFUSED("encoding.inputs has \"age\" twice", edited("town", "age"));
-  CHECK_REFUSED("encoding.inputs[2].fill is \"mid\", which is not", edited("mid", "middle"));
+  CHECK_REFUSED("encoding.inputs[3].levels has 'Ely' twice", edited("Ayr", "Ely"));
+  CHECK_REFUSED("encoding.inputs has 'age' twice", edited("town", "age"));
+  CHECK_REFUSED("encoding.inputs[2].fill is 'mid', which is not", edited("mid", "middle"));
   CHECK_REFUSED("encoding.format must be array, table or libsvm", edited("table", "csv"));
   CHECK_REFUSED("encoding.inputs must be empty", edited("table", "array"));
   CHECK_REFUSED("encoding.first_index must be 0 or 1", edited("index\": 1", "index\": 2"));
-  CHECK_REFUSED("encoding has the unknown member \"ofset\"", edited("offset", "ofset"));
+  CHECK_REFUSED("encoding has the unknown member 'ofset'", edited("offset", "ofset"));
   CHECK_REFUSED("stream state has 6 values in origin", edited("\"origin\": [\n      0,", "\"origin\": ["));
   CHECK_REFUSED("options.l1 is missing", edited("\"l1\": 0.001,", ""));
-  CHECK_REFUSED("\"l2\" appears twice", edited("l1", "l2"));
+  CHECK_REFUSED("'l2' appears twice", edited("l1", "l2"));
   CHECK_REFUSED("UTF-8", edited("Ayr", "\xE4yr"));
   CHECK_REFUSED("more than 1048576 bytes", edited("Ayr", std::string(xl::limits::cell_bytes + 1, 'a')));
 }
@@ -200,7 +200,7 @@ TEST_CASE("a model that could not be loaded is not saved") {
   xl::SavedModel saved = xl::load_model(version_1());
   const auto save = [&] { xl::save_model(folder / "model", saved.model, saved.encoding); };
   saved.encoding.inputs[3].levels[0] = "K\xF6ln";
-  CHECK_REFUSED("encoding.inputs[3].levels has text that is not valid UTF-8: \"K?ln\"", save());
+  CHECK_REFUSED("encoding.inputs[3].levels has text that is not valid UTF-8: 'K?ln'", save());
   saved.encoding.inputs[2].fill = 3;
   CHECK_REFUSED("encoding.inputs[2].fill must be the place of one of the 3 levels", save());
   CHECK_REFUSED("not fitted", xl::save_model(folder / "model", Model()));

@@ -252,8 +252,7 @@ class CHeader {
 inline void write_c_header(std::ostream& out, const SavedModel& saved, std::string_view prefix = "model") {
   const auto is_allowed = [](char c) { return detail::is_c_alphanumeric(c) || c == '_'; };
   if (prefix.empty() || !detail::is_c_letter(prefix[0]) || !std::ranges::all_of(prefix, is_allowed))
-    detail::fail("the prefix must be a letter and then letters, digits or underscores, but is ",
-                 detail::excerpt_of(prefix));
+    detail::fail("the prefix must be a letter and then letters, digits or underscores, but is ", detail::shown(prefix));
   detail::require_consistent(saved.model, saved.encoding);
   detail::CHeader(saved, prefix).write(out);
   detail::require_written(out);

@@ -47,22 +47,22 @@ class LiblinearWords {
     word_.clear();
     for (int c = text_->sgetc(); !is_space(c); c = text_->snextc()) {
       // LIBLINEAR puts a space after every number, so one without it may have lost digits.
-      if (c == end) refuse("the file is truncated: no space or line break follows ", excerpt_of(word_));
-      if (word_.size() == longest) refuse("expected ", expected, ", but found ", excerpt_of(word_));
+      if (c == end) refuse("the file is truncated: no space or line break follows ", shown(word_));
+      if (word_.size() == longest) refuse("expected ", expected, ", but found ", shown(word_));
       word_ += static_cast<char>(c);
     }
     return word_;
   }
 
   void expect(const char* keyword) {
-    if (word(keyword) != keyword) refuse("expected ", keyword, " of a LIBLINEAR model, but found ", excerpt_of(word_));
+    if (word(keyword) != keyword) refuse("expected ", keyword, " of a LIBLINEAR model, but found ", shown(word_));
   }
 
   std::int64_t integer(const char* name) {
     word(name);
     std::int64_t value = 0;
     if (!took_all(std::from_chars(word_.data(), word_.data() + word_.size(), value)))
-      refuse(name, " must be a whole number, but is ", excerpt_of(word_));
+      refuse(name, " must be a whole number, but is ", shown(word_));
     return value;
   }
 
@@ -70,7 +70,7 @@ class LiblinearWords {
     word(name);
     double value = 0;
     if (!took_all(fast_float::from_chars(word_.data(), word_.data() + word_.size(), value)) || !is_finite(value))
-      refuse(name, " must be a finite number, but is ", excerpt_of(word_));
+      refuse(name, " must be a finite number, but is ", shown(word_));
     return value;
   }
 
@@ -102,7 +102,7 @@ inline LiblinearHeader read_liblinear_header(LiblinearWords& words) {
   words.expect("solver_type");
   if (const std::string& solver = words.word("the solver's name");
       solver != "L2R_LR" && solver != "L1R_LR" && solver != "L2R_LR_DUAL") {
-    words.refuse("solver_type ", excerpt_of(solver), " is not logistic regression; train with -s 0, -s 6 or -s 7");
+    words.refuse("solver_type ", shown(solver), " is not logistic regression; train with -s 0, -s 6 or -s 7");
   }
   words.expect("nr_class");
   const std::int64_t classes = words.integer("nr_class");

@@ -28,7 +28,7 @@ namespace detail {
 inline void require_distinct_texts(const std::string& member, std::vector<std::string_view> texts) {
   std::ranges::sort(texts);
   const auto repeated = std::ranges::adjacent_find(texts);
-  if (repeated != texts.end()) fail(member, " has ", excerpt_of(*repeated), " twice");
+  if (repeated != texts.end()) fail(member, " has ", shown(*repeated), " twice");
 }
 
 inline void require_valid_input(const Input& input, std::size_t place) {

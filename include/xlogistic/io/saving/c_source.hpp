@@ -51,7 +51,7 @@ class CStrings {
   explicit CStrings(std::string_view prefix) : prefix_(prefix) {}
 
   std::string expression(std::string_view text) {
-    if (text.find('\0') != std::string_view::npos) fail("a C string cannot hold the zero byte in ", excerpt_of(text));
+    if (text.find('\0') != std::string_view::npos) fail("a C string cannot hold the zero byte in ", shown(text));
     if (text.size() <= longest_c_literal) return c_literal(text);
     std::string name = prefix_ + "_text_" + std::to_string(count_++);
     arrays_ += "static const char " + name + "[] = {";

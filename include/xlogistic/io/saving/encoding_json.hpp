@@ -67,7 +67,7 @@ inline Input input_from_json(const JsonMember& json) {
   const JsonMember fill = json.member("fill");
   if (input.is_categorical()) {
     const auto level = std::ranges::find(input.levels, fill.text());
-    if (level == input.levels.end()) fill.refuse("is ", excerpt_of(fill.text()), ", which is not one of the levels");
+    if (level == input.levels.end()) fill.refuse("is ", shown(fill.text()), ", which is not one of the levels");
     input.fill = static_cast<double>(level - input.levels.begin());
   } else {
     input.fill = fill.number();
@@ -82,7 +82,7 @@ inline Encoding encoding_from_json(const JsonMember& json) {
   const JsonMember format = json.member("format");
   const auto place = std::ranges::find(saved_format_names, format.text()) - saved_format_names.begin();
   if (place == std::ssize(saved_format_names))
-    format.refuse("must be array, table or libsvm, but is ", excerpt_of(format.text()));
+    format.refuse("must be array, table or libsvm, but is ", shown(format.text()));
   encoding.format = static_cast<Format>(place);
   const JsonMember inputs = json.member("inputs");
   for (std::size_t i = 0; i < inputs.size(); ++i) encoding.inputs.push_back(input_from_json(inputs.item(i)));

@@ -37,7 +37,7 @@ inline std::string json_string(const std::string& text, std::string_view member)
   try {
     return Json(text).dump();
   } catch (const Json::type_error&) {
-    fail(member, " has text that is not valid UTF-8: ", excerpt_of(text));
+    fail(member, " has text that is not valid UTF-8: ", shown(text));
   }
 }
 
@@ -88,14 +88,14 @@ class JsonBuilder {
   bool end_object() { return close(); }
   bool end_array() { return close(); }
   bool key(std::string& name) {
-    if (open_.back().value->contains(name)) fail("the member ", excerpt_of(name), " appears twice");
+    if (open_.back().value->contains(name)) fail("the member ", shown(name), " appears twice");
     open_.back().key = name;
     return true;
   }
 
   [[noreturn]] bool parse_error(std::size_t byte, const std::string& token, const Json::exception& error) {
     constexpr int number_overflow = 406;
-    if (error.id == number_overflow) fail(place(), " must be finite, but is ", excerpt_of(token));
+    if (error.id == number_overflow) fail(place(), " must be finite, but is ", shown(token));
     if (document_.is_null()) fail(byte <= 1 && token.empty() ? "the file is empty" : "this is not a JSON model file");
     if (!open_.empty() && in_.rdbuf()->sgetc() == std::istream::traits_type::eof())
       fail("the file is truncated: it ends in ", place());
@@ -141,8 +141,8 @@ class JsonBuilder {
       if (container.value->is_array()) {
         path += join('[', container.value->size() - (&container == &open_.back() ? 0 : 1), ']');
       } else if (!container.key.empty()) {
-        const std::string shown = excerpt_of(container.key);
-        path += (path.empty() ? "" : ".") + shown.substr(1, shown.size() - 2);
+        const std::string quoted = shown(container.key);
+        path += (path.empty() ? "" : ".") + quoted.substr(1, quoted.size() - 2);
       }
     }
     return path.empty() ? "the top level" : path;
@@ -171,7 +171,7 @@ class JsonMember {
     require(value_.is_object(), "an object");
     for (auto member = value_.begin(); member != value_.end(); ++member) {
       if (std::ranges::find(names, member.key()) == names.end())
-        fail(path_.empty() ? "the file" : path_, " has the unknown member ", excerpt_of(member.key()));
+        fail(path_.empty() ? "the file" : path_, " has the unknown member ", shown(member.key()));
     }
   }
 
@@ -243,7 +243,7 @@ class JsonMember {
   void require(bool holds, const char* kind) const {
     if (holds) return;
     if (value_.is_structured()) refuse("must be ", kind, ", but is ", value_.is_array() ? "a list" : "an object");
-    refuse("must be ", kind, ", but is ", is_text() ? excerpt_of(value_.get_ref<const std::string&>()) : value_.dump());
+    refuse("must be ", kind, ", but is ", is_text() ? shown(value_.get_ref<const std::string&>()) : value_.dump());
   }
 
   const Json& value_;

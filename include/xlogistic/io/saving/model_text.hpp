@@ -20,6 +20,7 @@
 
 #include "xlogistic/core/error.hpp"
 #include "xlogistic/core/execution.hpp"
+#include "xlogistic/io/input/text.hpp"
 
 namespace xlogistic::detail {
 
@@ -72,15 +73,6 @@ void put_numbers(std::ostream& out, std::span<const Scalar> numbers, std::string
 
 inline void require_written(std::ostream& out) {
   if (!out.flush()) fail("the model could not be written to the stream");
-}
-
-/// The start of a file's text, in quotes and in printable ASCII, for a message.
-inline std::string excerpt_of(std::string_view text) {
-  constexpr std::size_t longest = 40;
-  std::string shown(text.substr(0, longest));
-  std::ranges::replace_if(
-      shown, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return '"' + shown + (text.size() > longest ? "...\"" : "\"");
 }
 
 /// Returns read(stream of the file), with the file's name before any message.
