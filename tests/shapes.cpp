@@ -65,6 +65,17 @@ TEST_CASE("dual coordinate ascent claims only what its gap proves, and hands ove
   CHECK(picked.contains("L-BFGS with a diagonal Hessian"));
 }
 
+TEST_CASE("a huge value in a row with no weight leaves dual coordinate ascent alone") {
+  Data data = draw({.rows = 150, .columns = 900, .density = 0.01, .signal = 3});
+  std::vector<double> weights(150, 1);
+  weights[9] = 0;
+  const double expected = Model({.l2 = 0.1}).fit(to_csr(data.x), data.y, {.weights = weights}).objective;
+  data.x(9, 5) = 1e200;
+  const xl::FitReport report = Model({.l2 = 0.1}).fit(to_csr(data.x), data.y, {.weights = weights});
+  CHECK(report.solver == "dual coordinate ascent");
+  CHECK(report.objective == near(expected, 1e-12));
+}
+
 TEST_CASE("columns that occur in one row only") {
   const Data data = draw({.rows = 100, .columns = 3000, .classes = 5, .density = 0.008, .signal = 3});
   std::vector<double> weights = uniforms(100, 0.5, 2, 1);

@@ -46,7 +46,8 @@ class DualSteps {
     double mean_square = 0;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       rows_[i].share = (observations_.class_of(i) == 1 ? 1 : -1) * observations_.weight(i) / total;
-      rows_[i].square = objective.matrix().squared_length(i);
+      // Nothing keeps the square of a row with no weight from overflowing.
+      if (rows_[i].share != 0) rows_[i].square = objective.matrix().squared_length(i);
       mean_square += std::abs(rows_[i].share) * rows_[i].square;
     }
     // Like a column with a small part of a row's length: more slows the rows' steps, and less the multiplier's.
@@ -93,8 +94,9 @@ class DualSteps {
       bent_square += share * p * (1 - p) * square;
     }
     if (!objective_.has_intercept()) return gap;
-    // The imbalance times the intercept's error, for which the coefficients can make up only so much.
-    return gap + imbalance_ * imbalance_ * (1 + bent_square / ridge_) / curvature;
+    // What the imbalance can hide, at the least curvature that the coefficients can leave to the intercept here.
+    const double hidden = imbalance_ * imbalance_ * (1 + bent_square / ridge_) / curvature / 2;
+    return gap + hidden + 2 * std::sqrt(gap * hidden);
   }
 
  private:
