@@ -111,20 +111,23 @@ class Conditioning {
     }
   }
 
+  static bool is_wild(double size) { return size > 1e12 || size < 1e-12; }
+  static double half_range(const ColumnStatistics& column) { return column.highest / 2 - column.lowest / 2; }
+
+  static bool is_off_centre(const ColumnStatistics& column, bool sparse) {
+    // Squares of wild values are not to be trusted, so those are judged by their range.
+    if (is_wild(column.magnitude())) return half_range(column) < 1e-2 * column.magnitude();
+    // A sparse Gram matrix is summed without centring, so it bears less.
+    return column.variance() < (sparse ? 1e-3 : 1e-6) * column.mean_square;
+  }
+
   bool choose_transform(const std::vector<ColumnStatistics>& statistics, const Penalty& penalty, bool intercept,
                         bool sparse) {
-    // A sparse Gram matrix is summed without centring, so it bears less.
-    const double least_variance = sparse ? 1e-3 : 1e-6;
-    const auto is_wild = [](double size) { return size > 1e12 || size < 1e-12; };
     for (std::size_t j = 0; j < columns_; ++j) {
       const ColumnStatistics& column = statistics[j];
       if (column.is_constant() && (column.lowest == 0 || (intercept && column.magnitude() < 1e12))) continue;
-      const double half_range = column.highest / 2 - column.lowest / 2;
-      // Squares of wild values are not to be trusted, so those are judged by their range.
-      const bool off_centre = is_wild(column.magnitude()) ? half_range < 1e-2 * column.magnitude()
-                                                          : column.variance() < least_variance * column.mean_square;
-      const bool shift = intercept && off_centre;
-      const double extent = shift ? half_range : column.magnitude();
+      const bool shift = intercept && is_off_centre(column, sparse);
+      const double extent = shift ? half_range(column) : column.magnitude();
       if (!shift && !is_wild(extent)) continue;
       // A penalty that outweighs a tiny column sets its scale instead.
       const double floor = penalty.standardize ? 0 : std::sqrt(penalty.ridge(j)) + penalty.lasso(j);
