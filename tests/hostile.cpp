@@ -49,6 +49,7 @@ TEST_CASE("the hardest kinds of problem get a true verdict") {
   check({991, 2591, 8821}, xl::Status::converged);            // an outlier holds a column's curvature
   check({457, 5997}, xl::Status::converged);                  // an escape ends on a far bound
   check({1835}, xl::Status::converged);                       // standardised, off centre, no intercept
+  check({6035}, xl::Status::converged);                       // a diagonal Hessian meets a plateau
   check({2403, 3134, 436}, xl::Status::separated);            // under large offsets, or with bounds
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -82,7 +83,7 @@ inline Folds grouped_folds(const Observations& observations, const Values& ids, 
     const auto crowding = [&](std::size_t fold) {
       double sum = 0;
       for (const std::size_t i : groups[g]) sum += share_of(i) * shares[fold * classes + observations.class_of(i)];
-      return std::pair{sum, sizes[fold]};
+      return std::array{sum, sizes[fold]};
     };
     const std::size_t fold = std::ranges::min(all_indices(count), {}, crowding);
     for (const std::size_t i : groups[g]) {

@@ -31,8 +31,9 @@ class ProximalDescent {
     }
     if (!finder_.has_declined()) return status;
     const auto budget = static_cast<std::size_t>(std::min(10 * finder_.price_in_passes(), 20'000.0));
+    const std::size_t before = monitor.report().iterations;
     const Status rough = Lbfgs{.tolerance = tolerance_, .iterations = budget}.improve(objective_, point, monitor);
-    if ((rough != Status::iteration_limit && rough != Status::stalled) || !finder_.afford_any_matrix()) return rough;
+    if (!needs_a_matrix(rough, monitor.report().iterations - before) || !finder_.afford_any_matrix()) return rough;
     monitor.report().solver = name;
     const Status last = descent_.run(objective_, finder_, point, monitor);
     return finder_.has_declined() ? Lbfgs{.tolerance = tolerance_}.improve(objective_, point, monitor) : last;
@@ -42,6 +43,14 @@ class ProximalDescent {
   [[nodiscard]] const Vector* last_step() const { return descent_.has_last_step ? &descent_.direction : nullptr; }
 
  private:
+  /// A diagonal can take a plateau for the optimum. So its claim is checked after a long run, or if that costs little.
+  [[nodiscard]] bool needs_a_matrix(Status rough, std::size_t iterations) const {
+    if (rough != Status::converged) return rough == Status::iteration_limit || rough == Status::stalled;
+    constexpr double unnoticed = 2e6;  // nanoseconds
+    const double price = finder_.price_in_passes();
+    return static_cast<double>(iterations) > std::max(price, 60.0) || price * Costs(objective_).pass() < unnoticed;
+  }
+
   Conditioned& objective_;
   double tolerance_;
   Descent descent_;
