@@ -11,7 +11,7 @@
 #include "timing.hpp"
 
 #ifdef __x86_64__
-#define BENCH_WIDEST_INSTRUCTIONS __attribute__((target_clones("avx512f", "avx2", "default")))
+#define BENCH_WIDEST_INSTRUCTIONS __attribute__((target_clones("avx2", "default")))
 #else
 #define BENCH_WIDEST_INSTRUCTIONS
 #endif
@@ -21,20 +21,24 @@ namespace bench {
 /// Folds the bytes together, reading `streams` stretches abreast and prefetching `ahead` bytes in each.
 BENCH_WIDEST_INSTRUCTIONS static std::uint64_t fold(std::span<const std::byte> bytes, std::size_t streams,
                                                     std::size_t ahead) {
-  using Line = std::uint64_t __attribute__((vector_size(64)));
+  // In halves: without AVX-512, g++ keeps a vector of 64 bytes in memory, which is slower than the reading.
+  using Half = std::uint64_t __attribute__((vector_size(32)));
+  constexpr std::size_t line = 2 * sizeof(Half);
   // An odd number of lines keeps the streams in different cache sets.
-  const std::size_t length = ((bytes.size() / streams / sizeof(Line) - 2) | 1U) * sizeof(Line);
-  Line folded{};
-  for (std::size_t offset = 0; offset < length; offset += sizeof(Line)) {
+  const std::size_t length = ((bytes.size() / streams / line - 2) | 1U) * line;
+  Half folded{};
+  for (std::size_t offset = 0; offset < length; offset += line) {
     for (std::size_t stream = 0; stream < streams; ++stream) {
       const std::byte* place = bytes.data() + stream * length + offset;
       if (ahead > 0 && offset + ahead < length) __builtin_prefetch(place + ahead);
-      Line line;
-      std::memcpy(&line, place, sizeof line);
-      folded ^= line;
+      Half first;
+      Half second;
+      std::memcpy(&first, place, sizeof first);
+      std::memcpy(&second, place + sizeof first, sizeof second);
+      folded ^= first ^ second;
     }
   }
-  return folded[0] ^ folded[1] ^ folded[2] ^ folded[3] ^ folded[4] ^ folded[5] ^ folded[6] ^ folded[7];
+  return folded[0] ^ folded[1] ^ folded[2] ^ folded[3];
 }
 
 /// Processors differ in the pattern they read fastest, so several are tried.

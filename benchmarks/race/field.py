@@ -11,7 +11,7 @@ from race.ledger import Ledger, Trial
 from race.problem import load
 from race.process import LONGEST_WAIT, EntrantError, Process, started_peer
 from race.roster import PEERS, Peer
-from race.search import STEPS_PER_DECADE, loosest_passing_step, next_step, tolerance
+from race.search import LOOSEST_STEP, STEPS_PER_DECADE, loosest_passing_step, next_step, tolerance
 from race.settings import SEARCH_SECONDS, TIMING_SECONDS
 from race.workloads import Workload
 
@@ -73,7 +73,7 @@ class Field:
             # Paths need a gap that is two decades looser.
             return (peer.tight_decade - 2 * self.problem.is_path) * STEPS_PER_DECADE, 0, LONGEST_WAIT
         # One step looser than the hint is expected to fail, and the hint itself to pass.
-        first = self._hints.get(peer.name, peer.first_decade * STEPS_PER_DECADE + 1) - 1
+        first = max(self._hints.get(peer.name, peer.first_decade * STEPS_PER_DECADE + 1) - 1, LOOSEST_STEP)
         step = next_step(self.ledger, peer.name, first, self.required)
         if step is not None:
             return step, SEARCH_SECONDS, min(max(self._cutoff(peer), SHORTEST_LIMIT), LONGEST_WAIT)
