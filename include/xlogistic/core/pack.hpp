@@ -37,13 +37,19 @@ struct Pack {
   Native lanes;
 
   XLOGISTIC_KERNEL static Pack all(T value) {
-    if constexpr (W == 1) {
-      return {value};
-    } else {
-      Pack first;  // the one spelling that g++ turns into a single broadcast: the other lanes are never read
-      first.lanes[0] = value;
-      return pick<0, 0>(first, first, std::make_index_sequence<W>{});
+#if defined(XLOGISTIC_X86_DISPATCH) && !defined(__clang__)
+    // g++ builds a wide vector lane by lane from any spelling in C++, which halves the speed of the products.
+    if constexpr (std::floating_point<T> && sizeof(Native) > 16) {
+      Native copies;
+      if constexpr (std::same_as<T, double>) {
+        asm("vbroadcastsd {%1, %0|%0, %1}" : "=v"(copies) : "vm"(value));
+      } else {
+        asm("vbroadcastss {%1, %0|%0, %1}" : "=v"(copies) : "vm"(value));
+      }
+      return {copies};
     }
+#endif
+    return {value - Native{}};
   }
 
   /// For one or two lanes.
