@@ -11,6 +11,7 @@
 
 #include "xlogistic/matrix/csr.hpp"
 #include "xlogistic/matrix/matrix.hpp"
+#include "xlogistic/matrix/sparse_gram.hpp"
 #include "xlogistic/matrix/sparse_kernels.hpp"
 
 namespace xlogistic::detail {
@@ -80,24 +81,14 @@ class SparseMatrix final : public Matrix {
 
   [[nodiscard]] Symmetric gram(const GramRequest& request) const override {
     const Array<std::uint32_t> places = places_of(request.columns);
-    Symmetric result(request.columns.size() + 1);
-    Vector values(result.size());
-    Array<std::uint32_t> indices(result.size());
-    values[0] = 1;
+    SparseGram sum(request.columns.size(), request.rows.size());
     for (std::size_t r = 0; r < request.rows.size(); ++r) {
-      const std::size_t count = 1 + pick(row(request.rows[r]), places, &values[1], &indices[1]);
-      for (std::size_t a = 0; a < count; ++a) {
-        StoredValues<double, std::uint32_t>{&values[a], &indices[a], count - a}.add_to(request.weights[r] * values[a],
-                                                                                       result[indices[a]]);
-      }
+      row(request.rows[std::min(r + 1, request.rows.size() - 1)]).fetch();
+      sum.add(request.weights[r], [&](double* values, std::uint32_t* indices) {
+        return pick(row(request.rows[r]), places, values, indices);
+      });
     }
-    // Rows with unsorted indices have added to the lower triangle.
-    for (std::size_t i = 0; i < result.size(); ++i) {
-      for (std::size_t j = 0; j < i; ++j) {
-        if (result[i][j] != 0) result[j][i] += result[i][j];
-      }
-    }
-    return result;
+    return std::move(sum).finish();
   }
 
   void read_row(std::size_t i, Callback<std::size_t, double> visit) const override {
@@ -134,14 +125,21 @@ class SparseMatrix final : public Matrix {
 
   [[nodiscard]] std::unique_ptr<Matrix> select(Indices chosen_rows, Indices chosen) const override {
     const Array<std::uint32_t> places = places_of(chosen);
-    return build(chosen_rows.size(), chosen.size(), 1, [&](std::size_t r, double* values, std::uint32_t* indices) {
+    const auto write = [&](std::size_t r, double* values, std::uint32_t* indices) {
       return pick(row(chosen_rows[r]), places, values, indices);
-    });
+    };
+    const auto count = [&](std::size_t r, double* /*values*/, std::uint32_t* /*indices*/) {
+      const Row x = row(chosen_rows[r]);
+      std::size_t kept = 0;
+      for (std::size_t p = 0; p < x.count; ++p) kept += places[x.index(p)] != 0 ? 1U : 0U;
+      return kept;
+    };
+    return build(chosen_rows.size(), chosen.size(), 1, count, write);
   }
 
   [[nodiscard]] std::unique_ptr<Matrix> combined(const Array<std::uint32_t>& places, const Vector& factors,
                                                  std::size_t kept, std::size_t width) const override {
-    return build(rows(), width, 1, [&](std::size_t i, double* values, std::uint32_t* indices) {
+    const auto write = [&](std::size_t i, double* values, std::uint32_t* indices) {
       const Row x = row(i);
       std::size_t count = 0;
       double sum = 0;
@@ -159,7 +157,8 @@ class SparseMatrix final : public Matrix {
       values[count] = sum;
       indices[count] = shared;
       return shared != 0 ? count + 1 : count;
-    });
+    };
+    return build(rows(), width, 1, write, write);
   }
 
   /// Copies: a shifted column needs its zeros written out. Only columns that are nearly full get a shift.
@@ -169,7 +168,7 @@ class SparseMatrix final : public Matrix {
       if (shifts[j] != 0) filled.push_back(j);
     }
     const Array<std::uint32_t> places = places_of(filled);
-    return build(rows(), columns(), 0, [&](std::size_t i, double* values, std::uint32_t* indices) {
+    const auto write = [&](std::size_t i, double* values, std::uint32_t* indices) {
       std::size_t count = 0;
       for (const std::size_t j : filled) {
         values[count] = -shifts[j] * scales[j];
@@ -181,16 +180,19 @@ class SparseMatrix final : public Matrix {
         indices[at] = static_cast<std::uint32_t>(j);
       });
       return count;
-    });
+    };
+    return build(rows(), columns(), 0, write, write);
   }
 
  private:
   using Row = StoredValues<Value, Index>;
 
-  /// A new matrix. write(row, values, indices) returns how many it wrote; its indices count from `base`.
-  template <std::invocable<std::size_t, double*, std::uint32_t*> Write>
-  [[nodiscard]] std::unique_ptr<Matrix> build(std::size_t height, std::size_t width, std::uint32_t base,
-                                              const Write& write) const {
+  /// Given a row's number, writes its values and indices, and returns how many.
+  using Writer = Borrowed<std::size_t, std::size_t, double*, std::uint32_t*>;
+
+  /// A new matrix, whose indices `write` counts from `base`. `count` returns the same, but need not write.
+  [[nodiscard]] std::unique_ptr<Matrix> build(std::size_t height, std::size_t width, std::uint32_t base, Writer count,
+                                              Writer write) const {
     using Wide = std::conditional_t<sizeof(Index) < sizeof(int), int, Index>;
     struct Copy {
       Vector values;
@@ -198,15 +200,15 @@ class SparseMatrix final : public Matrix {
       Array<Wide> offsets;
     };
     const auto copy = std::make_shared<Copy>(Copy{{}, {}, Array<Wide>(height + 1)});
-    const auto for_each_row = [&](Callback<std::size_t, StoredValues<double, std::uint32_t>> use) {
+    const auto for_each_row = [&](Writer make, Callback<std::size_t, StoredValues<double, std::uint32_t>> use) {
       run_shares(height, parts_for(execution(), stored()), [&](std::size_t /*part*/, Range range) {
         Vector values(width);
         Array<std::uint32_t> indices(width);
         for (std::size_t i = range.begin; i < range.end; ++i)
-          use(i, {values.data(), indices.data(), write(i, values.data(), indices.data())});
+          use(i, {values.data(), indices.data(), make(i, values.data(), indices.data())});
       });
     };
-    for_each_row([&](std::size_t i, const auto& x) { copy->offsets[i + 1] = static_cast<Wide>(x.count); });
+    for_each_row(count, [&](std::size_t i, const auto& x) { copy->offsets[i + 1] = static_cast<Wide>(x.count); });
     for (std::size_t i = 0; i < height; ++i) {
       if (copy->offsets[i + 1] > std::numeric_limits<Wide>::max() - copy->offsets[i])
         fail("sparse X is too large for its index type; use 64-bit indices");
@@ -214,7 +216,7 @@ class SparseMatrix final : public Matrix {
     }
     copy->values = Vector(static_cast<std::size_t>(copy->offsets[height]));
     copy->indices = Array<Wide>(copy->values.size());
-    for_each_row([&](std::size_t i, const auto& x) {
+    for_each_row(write, [&](std::size_t i, const auto& x) {
       std::copy_n(x.values, x.count, copy->values.data() + copy->offsets[i]);
       std::transform(x.indices, x.indices + x.count, copy->indices.data() + copy->offsets[i],
                      [base](std::uint32_t j) { return static_cast<Wide>(j - base); });

@@ -73,6 +73,10 @@ inline Movement movement(const Objective& objective, const Point& from, const Po
 inline std::vector<std::size_t> lone_separating_columns(Conditioned& objective) {
   const Observations& observations = objective.observations();
   const std::size_t classes = objective.family().classes();
+  const auto ends_at_zero = [&](std::size_t j) {
+    return objective.statistics(j).lowest == 0 || objective.statistics(j).highest == 0;
+  };
+  if (std::ranges::none_of(objective.movable_columns(), ends_at_zero)) return {};
   Vector sums;
   const auto indicate = [&](const Block& block, double& /*total*/) {
     for (std::size_t r = 0, i = block.first; r < block.count; ++r, ++i) {
@@ -83,7 +87,7 @@ inline std::vector<std::size_t> lone_separating_columns(Conditioned& objective) 
   std::vector<std::size_t> found;
   for (const std::size_t j : objective.movable_columns()) {
     const ColumnStatistics& column = objective.statistics(j);
-    if (column.lowest < 0 && column.highest > 0) continue;
+    if (!ends_at_zero(j)) continue;
     for (std::size_t k = 0; k < classes; ++k) {
       // The escape lowers the score of the class that lacks the column; of two classes, only the second has a score.
       const double escape = (column.highest > 0 ? -1 : 1) * (classes == 2 && k == 0 ? -1 : 1);

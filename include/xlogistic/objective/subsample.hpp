@@ -11,12 +11,19 @@
 
 namespace xlogistic::detail {
 
-/// A smooth objective estimated from a copy of about `count` rows. Each class gets an equal part of them, so rare
-/// events are all there, and is weighted back to its share.
+/// A smooth objective estimated from a copy of some rows. Each class gets an equal part of them, so rare events are all
+/// there, and is weighted back to its share.
 class Subsample {
  public:
-  Subsample(const Conditioned& whole, std::size_t count)
-      : rows_(draw(whole.observations(), count)),
+  /// Whether its optimum is a start that saves more than it costs. Where X outgrows the cache, a rough one does.
+  static bool pays(const Conditioned& whole) {
+    const bool is_dear = !whole.matrix().is_sparse() && whole.stored() > 8'000'000;
+    const std::size_t least = is_dear ? 2 * whole.columns() + 50 * whole.outputs() + 1000 : 50 * whole.size() + 2000;
+    return whole.penalty().is_smooth() && count_for(whole) >= least;
+  }
+
+  explicit Subsample(const Conditioned& whole)
+      : rows_(draw(whole.observations(), count_for(whole))),
         matrix_(whole.matrix().select(rows_, all_indices(whole.columns()))),
         observations_(reweighted(whole.observations(), rows_)),
         objective_(*matrix_, observations_, firm_penalty(whole, observations_.all_rows), whole.has_intercept(),
@@ -26,7 +33,16 @@ class Subsample {
 
   Conditioned& objective() { return objective_; }
 
+  /// A small part of how far chance puts the sample's optimum from the whole's.
+  [[nodiscard]] double useful_tolerance() const {
+    return 0.04 * static_cast<double>(objective_.columns() + 1) / static_cast<double>(objective_.rows());
+  }
+
  private:
+  static std::size_t count_for(const Conditioned& whole) {
+    return std::min(whole.rows() / 16, 300 * whole.size() + 2000);
+  }
+
   /// One row at a random place in each equal stretch of a class's weight.
   static std::vector<std::size_t> draw(const Observations& all, std::size_t count) {
     const std::size_t classes = all.class_totals.size();
@@ -55,13 +71,15 @@ class Subsample {
     return part;
   }
 
-  /// A sample may be separated where the whole is not, so each column gets a fraction of a row's worth of ridge.
+  /// A sample may be separated where the whole is not, so each column gets a fraction of a row's worth of ridge. With
+  /// few rows for each column it would also be overfitted, and gets more.
   static Penalty firm_penalty(const Conditioned& whole, std::size_t rows) {
     const double rarest = std::ranges::min(whole.observations().class_totals) / whole.total_weight();
+    const double shortage = std::min(5 * static_cast<double>(whole.columns()) / static_cast<double>(rows), 1.0);
+    const double worth = (0.1 + 6 * shortage) * rarest / static_cast<double>(rows);
     Penalty penalty(whole.columns(), 0, 1);
-    for (std::size_t j = 0; j < whole.columns(); ++j) {
-      penalty.factors[j] = whole.penalty().ridge(j) + 0.1 * rarest * whole.spread(j) / static_cast<double>(rows);
-    }
+    for (std::size_t j = 0; j < whole.columns(); ++j)
+      penalty.factors[j] = (1 + 7 * shortage) * whole.penalty().ridge(j) + worth * whole.spread(j);
     return penalty;
   }
 

@@ -42,10 +42,10 @@ class WorkingSet {
  public:
   explicit WorkingSet(const Conditioned& objective) : objective_(objective) {}
 
-  void choose(const Point& point) {
+  /// Those whose pull is `nearly` the L1 term get spare slots, which let one matrix serve several steps.
+  void choose(const Point& point, double nearly) {
     const Penalty& penalty = objective_.penalty();
     const std::size_t outputs = objective_.outputs();
-    constexpr double nearly = 0.85;  // spare slots let one matrix serve several steps
     needed_.clear();
     candidates_.clear();
     for (const std::size_t j : objective_.movable_columns()) {

@@ -33,11 +33,10 @@ struct Automatic {
       if (const std::optional<Status> status = dual.run(parameters, monitor)) return *status;
     }
     // With rows to spare, a fit to some of them saves the first few passes over all.
-    const std::size_t sample = std::min<std::size_t>(objective.rows() / 16, 300 * objective.size() + 2000);
-    if (objective.penalty().is_smooth() && sample >= 50 * objective.size() + 2000 && detail::is_zero(parameters)) {
-      detail::Subsample part(objective, sample);
+    if (detail::Subsample::pays(objective) && detail::is_zero(parameters)) {
+      detail::Subsample part(objective);
       detail::Unwatched side;
-      detail::solve_from(Automatic{1e-4}, part.objective(), parameters, side.monitor);
+      detail::solve_from(Automatic{part.useful_tolerance()}, part.objective(), parameters, side.monitor);
     }
     return detail::solve_from(*this, objective, parameters, monitor);
   }

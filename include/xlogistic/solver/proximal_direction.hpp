@@ -28,7 +28,8 @@ class ProximalDirection {
         affordable_(affordable) {}
 
   Forecast find(const Point& point, Vector& direction) {
-    set_.choose(point);
+    // A dear matrix on a path should last longer.
+    set_.choose(point, gram_ && price_ > 3 && objective_.rows() > 4 * coordinates_.size() ? 0.72 : 0.85);
     if (!still_serves(point) || !learn_from_last_step(point)) rebuild(point);
     if (!gram_) return {.is_declined = true};
     // A rough model is not worth solving finely.

@@ -20,10 +20,11 @@ class Stopping {
     const double allowed = tolerance_ * point.value;
     values_.push_back(point.value);
     quiet_iterations_ = predicted <= 10 * allowed ? quiet_iterations_ + 1 : 0;
+    const bool gains_digits = !is_rough && predicted < last_predicted_ / 4;
     // What is left if the predictions keep shrinking at their recent rate.
     rate_ = (rate_ + std::min(predicted / std::exchange(last_predicted_, std::max(predicted, 1e-300)), 1.0)) / 2;
     const double left = predicted / std::max(1 - rate_, 0.02);
-    if (predicted > allowed) return false;
+    if (predicted > allowed || (gains_digits && predicted > worth_handing_over(point))) return false;
     if (predicted <= 1e-24 * point.value || bound(point) <= allowed) return true;
     // A diagonal cannot see weak directions, and a long run shows that a sample has missed some.
     // Then the last fifth of the run must also have gained next to nothing.
@@ -40,6 +41,13 @@ class Stopping {
   [[nodiscard]] bool leaves_doubt(const Point& point) const { return bound(point) > point.value; }
 
  private:
+  /// Newton's method finishes a fit that may be separated. From this gap it needs only one of its dear steps.
+  [[nodiscard]] double worth_handing_over(const Point& point) const {
+    if (!objective_.can_separate()) return overflowed;
+    const double for_any_rows = 1e-11 * point.value;
+    return objective_.has_heavy_tails() ? std::min(for_any_rows, 1e-8 / static_cast<double>(objective_.rows())) : for_any_rows;
+  }
+
   [[nodiscard]] double fall_over(std::size_t iterations) const {
     return iterations < values_.size() ? values_[values_.size() - 1 - iterations] - values_.back() : overflowed;
   }
