@@ -60,6 +60,26 @@ TEST_CASE("vector log is within 3 units in the last place") {
   }
 }
 
+TEST_CASE("a sparse Gram matrix is XᵀX, in one batch or several") {
+  for (const std::size_t columns : {40U, 320U}) {
+    const Table x = draw({.rows = 700, .columns = columns, .density = 0.2}).x;
+    const auto stored = to_csr(x);
+    const std::vector<double> weights = uniforms(700, 0, 2, 1);
+    const detail::Symmetric gram =
+        detail::borrow(stored, {})
+            ->gram({detail::all_indices(700), weights.data(), detail::all_indices(columns), nullptr});
+    double worst = 0;
+    for (std::size_t a = 0; a <= columns; a += 5) {
+      for (std::size_t b = a; b <= columns; ++b) {
+        double sum = 0;
+        for (std::size_t i = 0; i < 700; ++i) sum += weights[i] * (a > 0 ? x(i, a - 1) : 1) * (b > 0 ? x(i, b - 1) : 1);
+        worst = std::max(worst, std::abs(gram[a][b] - sum));
+      }
+    }
+    CHECK(worst < 1e-10);
+  }
+}
+
 /// XᵀX with 1 added to the diagonal of the first `ridged` columns.
 detail::Symmetric cross_product(const Table& x, std::size_t ridged) {
   detail::Symmetric matrix(x.shape()[1]);

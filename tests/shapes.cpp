@@ -1,6 +1,7 @@
 // The default reaches the optimum on awkward shapes, whichever method it picks for them.
 
 #include <cstdint>
+#include <limits>
 #include <set>
 #include <string>
 #include <vector>
@@ -74,6 +75,32 @@ TEST_CASE("a huge value in a row with no weight leaves dual coordinate ascent al
   const xl::FitReport report = Model({.l2 = 0.1}).fit(to_csr(data.x), data.y, {.weights = weights});
   CHECK(report.solver == "dual coordinate ascent");
   CHECK(report.objective == near(expected, 1e-12));
+}
+
+TEST_CASE("the dual reports empty columns, leaves a constant one to the other solvers, and names a NaN") {
+  Data data = draw({.rows = 150, .columns = 900, .density = 0.01, .signal = 3});
+  for (const bool has_constant : {false, true}) {
+    if (has_constant) data.x = with_column(data.x, [](std::size_t /*row*/) { return 0.5; });
+    Model model({.l2 = 0.1});
+    const xl::FitReport report = model.fit(to_csr(data.x), data.y);
+    CHECK((report.solver == "dual coordinate ascent") != has_constant);
+    CHECK(report.constant_columns == Model({.l2 = 0.1}).fit(data.x, data.y).constant_columns);
+    REQUIRE(!report.constant_columns.empty());
+    CHECK(model.coefficients()(0, report.constant_columns.back()) == 0);
+    CHECK(gap(data, model) < 1e-6);
+  }
+  data.x(3, 900) = 0;
+  data.x(77, 5) = std::numeric_limits<double>::quiet_NaN();
+  CHECK_REFUSED("NaN at row 77, column 5", Model({.l2 = 0.1}).fit(to_csr(data.x), data.y));
+}
+
+TEST_CASE("a fit that starts from a small sample ends at the optimum") {
+  const Data data = draw({.rows = 36'000, .columns = 230, .signal = 6});
+  Model model({.l2 = 1e-5});
+  CHECK(model.fit(data.x, data.y).converged());
+  Model exact = model;
+  const double best = exact.fit(data.x, data.y, xl::Lbfgs{.tolerance = 1e-12}, {.warm_start = true}).objective;
+  CHECK(Oracle(data, model, {}).objective() <= best * (1 + 1e-6));
 }
 
 TEST_CASE("columns that occur in one row only") {

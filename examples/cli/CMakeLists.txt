@@ -10,6 +10,12 @@ target_link_libraries(command PUBLIC example_charts PRIVATE CLI11::CLI11)
 
 add_executable(xlogistic_command main.cpp)
 set_target_properties(xlogistic_command PROPERTIES OUTPUT_NAME xlogistic)
+# A program with fewer libraries to load starts sooner.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" XLOGISTIC_HAS_STATIC_RUNTIME)
+if(XLOGISTIC_HAS_STATIC_RUNTIME AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_link_options(xlogistic_command PRIVATE -static-libstdc++ -static-libgcc)
+endif()
 set(programs xlogistic_command)
 if(XLOGISTIC_MPI)
   add_executable(xlogistic-mpi main_mpi.cpp)

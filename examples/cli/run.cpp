@@ -6,20 +6,8 @@
 
 #include "cli/commands.hpp"
 
-#ifdef __ELF__
-// Null with any other BLAS.
-extern "C" __attribute__((weak)) int blas_thread_shutdown_();
-#endif
-
 namespace cli {
 namespace {
-
-/// OpenBLAS starts threads when it loads, and they spin for longer than most fits take. No fit gives them any work.
-void stop_blas_threads() {
-#ifdef __ELF__
-  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
-#endif
-}
 
 ExitCode dispatch(const Arguments& arguments) {
   switch (arguments.command) {
@@ -48,7 +36,6 @@ void report_failed_writes() {
 }  // namespace
 
 ExitCode run(int argc, char** argv, const xl::Team* team) {
-  stop_blas_threads();
   report_failed_writes();
   Arguments arguments;
   if (team != nullptr && team->size() > 1) arguments.read.team = team;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -7,6 +8,7 @@
 #include <limits>
 #include <new>
 #include <utility>
+#include <vector>
 
 #include "xlogistic/core/error.hpp"
 
@@ -25,8 +27,15 @@ inline void* aligned_up(void* address, std::size_t boundary) {
 inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t page = 4096;
-  if (bytes >= std::size_t{4} << 20U) madvise(aligned_up(start, page), (bytes / page - 1) * page, MADV_HUGEPAGE);
+  if (bytes >= std::size_t{3} << 20U) madvise(aligned_up(start, page), (bytes / page - 1) * page, MADV_HUGEPAGE);
 #endif
+}
+
+template <std::default_initializable T>
+void resize_quickly(std::vector<T>& values, std::size_t size) {
+  values.reserve(size);
+  prefer_huge_pages(values.data(), size * sizeof(T));
+  values.resize(size);
 }
 
 /// Zeroed memory that starts on a cache line. The address to free lies just before it.

@@ -30,6 +30,9 @@ inline constexpr std::size_t portable_width = 2;
 inline constexpr std::size_t portable_width = 1;
 #endif
 
+/// The width at which `simd` runs a kernel.
+constexpr std::size_t lanes(Simd simd) { return simd == Simd::avx512 ? 8 : simd == Simd::avx2 ? 4 : portable_width; }
+
 template <class Kernel>
 concept WidthKernel = requires(const Kernel& kernel) { kernel.template operator()<portable_width>(); };
 

@@ -26,36 +26,45 @@ class Cholesky {
 
   /// An index is dependent when its best combination v with earlier ones has vᵀAv ≤ noise·vᵀdiag(A)v.
   Cholesky(Symmetric matrix, Simd simd, double noise = rounding, Remedy remedy = Remedy::drop)
-      : upper_(std::move(matrix)) {
+      : upper_(std::move(matrix)), simd_(simd) {
     const std::size_t size = upper_.size();
     Vector diagonal(size);
     for (std::size_t i = 0; i < size; ++i) diagonal[i] = upper_[i][i];
     Vector scratch(std::min(panel, size) * std::min(depth, size) + size);
     const auto subtract = [&](Range targets, Range done) {
-      subtract_rows(upper_, targets, done, {targets.begin / line_width * line_width, size}, simd, scratch);
+      subtract_rows(upper_, targets, done, {targets.begin / line_width * line_width, size}, scratch);
     };
     for_each_row(subtract, [&](std::size_t i) { finish_row(i, least_pivot(i, diagonal, noise, scratch), remedy); });
   }
 
   /// Replaces x by A⁻¹x, with 0 at the dropped indices.
   void solve(double* x) const {
-    solve_triangle(upper_[0], upper_.rows().stride, upper_.size(), Transposed::yes, x);
+    solve_lower(x);
     for (const std::size_t i : dropped_) x[i] = 0;
     solve_upper(x);
   }
 
-  /// Replaces x by U⁻¹x.
-  void solve_upper(double* x) const {
-    solve_triangle(upper_[0], upper_.rows().stride, upper_.size(), Transposed::no, x);
+  /// Replaces x by U⁻ᵀx.
+  XLOGISTIC_OUT_OF_LINE void solve_lower(double* x) const {
+    const std::size_t size = upper_.size();
+    for (std::size_t first = 0; first < size; first += triangle) {
+      const std::size_t last = std::min(size, first + triangle);
+      solve_triangle(upper_[first] + first, upper_.rows().stride, last - first, Transposed::yes, x + first);
+      for (std::size_t i = first; i < last && last < size; ++i)
+        add_scaled(simd_, x + last, -x[i], upper_[i] + last, size - last, x + last);
+    }
   }
 
+  /// Replaces x by U⁻¹x.
+  void solve_upper(double* x) const { solve_upper(x, upper_.size()); }
+
   /// U⁻ᵀ, whose row i is column i of U⁻¹. By forward substitution: row i is (eᵢ - Σ U(k, i)·row k)/U(i, i).
-  [[nodiscard]] Symmetric inverse_of_transpose(Simd simd) const {
+  [[nodiscard]] Symmetric inverse_of_transpose() const {
     const std::size_t size = upper_.size();
     Symmetric lower(size);
     Vector scratch(std::min(panel, size) * std::min(depth, size));
     const auto subtract = [&](Range targets, Range done) {
-      subtract_rows(lower, targets, done, {0, done.end}, simd, scratch);
+      subtract_rows(lower, targets, done, {0, done.end}, scratch);
     };
     for_each_row(subtract, [&](std::size_t i) {
       lower[i][i] = 1;
@@ -68,7 +77,7 @@ class Cholesky {
   /// Writes the v with Av ≈ 0, v[index] = 1 and zeros after it, for an index that is dependent.
   void dependency(std::size_t index, double* v) const {
     for (std::size_t i = 0; i < upper_.size(); ++i) v[i] = i < index ? -upper_[i][index] : 0;
-    solve_triangle(upper_[0], upper_.rows().stride, index, Transposed::no, v);
+    solve_upper(v, index);
     v[index] = 1;
   }
 
@@ -87,6 +96,19 @@ class Cholesky {
   // Rows finished together, and earlier rows applied to them at a time: sized for the first-level cache.
   static constexpr std::size_t panel = 16;
   static constexpr std::size_t depth = 96;
+  /// BLAS gets triangles of this size, so that a slow one costs little.
+  static constexpr std::size_t triangle = 32;
+
+  /// With the leading size × size part of U.
+  XLOGISTIC_OUT_OF_LINE void solve_upper(double* x, std::size_t size) const {
+    for (std::size_t last = size; last > 0;) {
+      const std::size_t first = (last - 1) / triangle * triangle;
+      for (std::size_t i = first; i < last && last < size; ++i)
+        x[i] -= dot(simd_, upper_[i] + last, x + last, size - last);
+      solve_triangle(upper_[first] + first, upper_.rows().stride, last - first, Transposed::no, x + first);
+      last = first;
+    }
+  }
 
   /// Calls finish(i) for each row in turn, once subtract(targets, done) has applied all earlier rows to it.
   template <std::invocable<Range, Range> Subtract, std::invocable<std::size_t> Finish>
@@ -102,7 +124,7 @@ class Cholesky {
   }
 
   /// Within `columns`, row i of `matrix` loses U(k, i) times its row k, for i in `targets` and k in `done`.
-  XLOGISTIC_OUT_OF_LINE void subtract_rows(Symmetric& matrix, Range targets, Range done, Range columns, Simd simd,
+  XLOGISTIC_OUT_OF_LINE void subtract_rows(Symmetric& matrix, Range targets, Range done, Range columns,
                                            Vector& negated) const {
     for (std::size_t k = 0; k < done.size(); ++k) {
       for (std::size_t i = 0; i < targets.size(); ++i) {
@@ -115,7 +137,7 @@ class Cholesky {
                     done.size(),
                     columns.size(),
                     matrix.rows().from(targets.begin, columns.begin)}
-        .run(simd);
+        .run(simd_);
   }
 
   /// The pivot at or below which an index is dependent.
@@ -142,6 +164,7 @@ class Cholesky {
   }
 
   Symmetric upper_;
+  Simd simd_ = Simd::portable;
   std::vector<std::size_t> dropped_;
   bool is_singular_ = false;
 };

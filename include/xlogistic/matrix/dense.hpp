@@ -207,13 +207,9 @@ class DenseMatrix final : public Matrix {
     if (x_.column_stride == 1) {
       XLOGISTIC_AT_WIDTH(simd(), read_rows<W>(chosen_rows, chosen, count, out));
     } else {
-      for (std::size_t c = 0; c < count; ++c) {
-        const Element* column = at(0, chosen != nullptr ? chosen[c] : c);
-        for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
-          out[r][c] =
-              x_.scale * static_cast<double>(column[static_cast<std::ptrdiff_t>(chosen_rows[r]) * x_.row_stride]);
-        }
-      }
+      std::size_t c = 0;
+      for (; c + 8 <= count; c += 8) read_columns<8>(chosen_rows, chosen, {c, count}, out);
+      for (; c < count; ++c) read_columns<1>(chosen_rows, chosen, {c, count}, out);
     }
     if (shifts_.empty()) return;
     for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
@@ -221,6 +217,26 @@ class DenseMatrix final : public Matrix {
         const std::size_t j = chosen != nullptr ? chosen[c] : c;
         out[r][c] = (out[r][c] - shifts_[j]) * scales_[j];
       }
+    }
+  }
+
+  /// The first `Count` of the columns that are `left`. The next ones are fetched on the way.
+  template <std::size_t Count>
+  void read_columns(Indices chosen_rows, const std::size_t* chosen, Range left, Rows<double> out) const {
+    const auto column = [&](std::size_t c) { return at(0, chosen != nullptr ? chosen[c] : c); };
+    const double scale = x_.scale;
+    const std::ptrdiff_t stride = x_.row_stride;
+    const Element* now[Count];
+    const Element* next[Count];
+    for (std::size_t c = 0; c < Count; ++c) {
+      now[c] = column(left.begin + c);
+      next[c] = column(std::min(left.begin + 2 * Count + c, left.end - 1));
+    }
+    for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
+      const std::ptrdiff_t place = static_cast<std::ptrdiff_t>(chosen_rows[r]) * stride;
+      prefetch(next[r % Count] + place);
+      XLOGISTIC_UNROLL
+      for (std::size_t c = 0; c < Count; ++c) out[r][left.begin + c] = scale * static_cast<double>(now[c][place]);
     }
   }
 
@@ -254,7 +270,8 @@ class DenseMatrix final : public Matrix {
       const bool is_block = subset(request.columns) == nullptr && is_run(some);
       const Rows<const double> x = is_block ? stage.read_or_borrow({some.front(), some.back() + 1})
                                             : stage.read(some, subset(request.columns), request.columns.size());
-      panel.add(x, some.size(), request.weights + first, request.centres);
+      const bool is_lent = static_cast<const void*>(x.data) == at(some.front(), 0);
+      panel.add(x, some.size(), request.weights + first, request.centres, is_lent && request.columns.size() < 200);
     }
     return std::move(panel.sum());
   }

@@ -40,8 +40,8 @@ class DensePass {
   template <Number Element>
   void by_rows(Rows<const Element> x, Range block) {
     // Each line of the block is loaded `readings()` times, and every second load makes a request.
-    const std::size_t lanes = simd_ == Simd::avx512 ? 8 : simd_ == Simd::avx2 ? 4 : 2;
-    const std::size_t step = 2 * lanes * sizeof(Element) * columns_ / std::max<std::size_t>(stride_, 1) / readings();
+    const std::size_t step =
+        2 * lanes(simd_) * sizeof(Element) * columns_ / std::max<std::size_t>(stride_, 1) / readings();
     products(x, block, scale_, {x.data, block.size() * x.stride * sizeof(Element), std::min<std::size_t>(step, 64)});
   }
 
@@ -88,6 +88,9 @@ class DensePass {
       if (pass_.outputs == 1 && count == streams) {
         XLOGISTIC_AT_WIDTH(simd_, add_abreast<W, streams>(x.from(j, 0), coefficients_[0] + j, rows, values_[0]));
       } else {
+        for (std::size_t next = j + streams; next < std::min(columns_, j + 2 * streams); ++next) {
+          for (std::size_t byte = 0; byte < rows * sizeof(Element); byte += 64) prefetch(x[next], byte);
+        }
         Product<Element>{{coefficients_[0] + j, stride_, 1}, pass_.outputs, x.from(j, 0), count, rows, values_}.run(
             simd_);
       }

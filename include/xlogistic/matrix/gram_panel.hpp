@@ -24,17 +24,22 @@ class GramPanel {
       : sum_(columns + 1), panel_(std::min(capacity, rows) * sum_.rows().stride), simd_(simd) {}
 
   /// Adds weights[i]·z·zᵀ, z = (1, x[i] - centres), for up to `capacity` rows of x, which are read to whole vectors.
-  void add(Rows<const double> x, std::size_t count, const double* weights, const double* centres) {
+  /// If `streams`, the next rows to be added follow these in memory, and are fetched on the way.
+  void add(Rows<const double> x, std::size_t count, const double* weights, const double* centres,
+           bool streams = false) {
     const std::size_t size = sum_.size();
     const Rows<T> panel{panel_.data(), sum_.rows().stride};
     XLOGISTIC_AT_WIDTH(simd_, pack<W>(x, count, weights, centres, size - 1, panel));
+    // The tiles make a request for about every 6 products of vectors.
+    const std::size_t step = std::min<std::size_t>(96 * lanes(simd_) / (size + line_width) + 2, 64);
+    Readahead ahead = streams ? Readahead(x.data, count * x.stride * sizeof(double), step) : Readahead(x.data);
     constexpr std::size_t per_line = line_width * sizeof(double) / sizeof(T);
     // Strips of 12 lines suit tiles that are 3 or 4 vectors wide. Beside the diagonal they narrow in steps.
     for (std::size_t first = 0; first < size; first += 12 * per_line) {
       const std::size_t last = std::min(size, first + 12 * per_line);
-      add_tile(panel, count, {0, first}, {first, last});
+      add_tile(panel, count, {0, first}, {first, last}, ahead);
       for (std::size_t i = first; i < last; i += per_line)
-        add_tile(panel, count, {i, std::min(last, i + per_line)}, {i, last});
+        add_tile(panel, count, {i, std::min(last, i + per_line)}, {i, last}, ahead);
     }
   }
 
@@ -56,7 +61,7 @@ class GramPanel {
     }
   }
 
-  XLOGISTIC_OUT_OF_LINE void add_tile(Rows<T> panel, std::size_t count, Range rows, Range columns) {
+  XLOGISTIC_OUT_OF_LINE void add_tile(Rows<T> panel, std::size_t count, Range rows, Range columns, Readahead& ahead) {
     if (rows.size() == 0) return;
     Tiles{{panel[0] + rows.begin, 1, panel.stride},
           round_up(rows.size(), 4),
@@ -64,7 +69,7 @@ class GramPanel {
           count,
           columns.size(),
           sum_.rows().from(rows.begin, columns.begin)}
-        .run(simd_);
+        .run(simd_, ahead);
   }
 
   Triangle<T> sum_;

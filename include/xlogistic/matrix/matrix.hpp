@@ -75,11 +75,9 @@ class Matrix {
   /// Calls visit(column, value) for each stored value.
   virtual void read_row(std::size_t row, Callback<std::size_t, double> visit) const = 0;
 
-  /// ‖x‖²
-  [[nodiscard]] virtual double squared_length(std::size_t row) const {
-    double sum = 0;
-    read_row(row, [&sum](std::size_t /*column*/, double value) { sum += value * value; });
-    return sum;
+  /// For sparse X, over the rows with weight: squares[i] = ‖x‖², and each value but 0 adds 1 to counts[its column].
+  virtual void survey(Range /*rows*/, const double* /*weights*/, double* /*squares*/, std::uint32_t* /*counts*/) const {
+    fail("only a sparse matrix can be surveyed");
   }
 
   virtual void read_entries(std::size_t row, RowEntries& entries) const = 0;

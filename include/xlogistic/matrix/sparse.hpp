@@ -59,9 +59,7 @@ class SparseMatrix final : public Matrix {
   [[nodiscard]] std::vector<ColumnStatistics> statistics(Range range, const double* weights,
                                                          double scale) const override {
     std::vector<ColumnStatistics> result;
-    result.reserve(columns());
-    prefer_huge_pages(result.data(), columns() * sizeof(ColumnStatistics));
-    result.resize(columns());
+    resize_quickly(result, columns());
     std::size_t counted_rows = 0;
     for (std::size_t i = range.begin; i < range.end; ++i) {
       if (weights != nullptr && weights[i] == 0) continue;
@@ -96,7 +94,14 @@ class SparseMatrix final : public Matrix {
     for (std::size_t p = 0; p < x.count; ++p) visit(x.index(p), x.value(p));
   }
 
-  [[nodiscard]] double squared_length(std::size_t i) const override { return row(i).squared_length(); }
+  void survey(Range range, const double* weights, double* squares, std::uint32_t* counts) const override {
+    for (std::size_t i = range.begin; i < range.end; ++i) {
+      if (weights != nullptr && weights[i] == 0) continue;
+      const Row x = row(i);
+      for (std::size_t p = 0; p < x.count; ++p) counts[x.index(p)] += magnitude_bits(x.value(p)) != 0 ? 1U : 0U;
+      squares[i] = x.squared_length();
+    }
+  }
 
   void read_entries(std::size_t i, RowEntries& entries) const override {
     const Row x = row(i);
@@ -303,7 +308,8 @@ class SparseMatrix final : public Matrix {
         upcoming.fetch(stream.outputs == 1 ? x.count / 8 * 8 : 0);  // the product fetches the rest
       }
       if (stream.outputs == 1) {
-        x.add_to(stream.lone_turn(n, is_shuffled ? x.dot(w, upcoming, 0, 0) : x.dot(w)), w);
+        const double factor = stream.lone_turn(n, is_shuffled ? x.dot(w, upcoming, 0, 0) : x.dot(w));
+        if (factor != 0) x.add_to(factor, w);
       } else {
         x.template dot<W>(w, stream.outputs, upcoming, w, stream.values);
         std::fill(stream.values + stream.outputs, stream.values + round_up(stream.outputs), 0.0);

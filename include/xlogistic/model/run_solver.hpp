@@ -38,6 +38,9 @@ inline void note_held_columns(Conditioning& conditioning, FitReport& report) {
 
 template <ConditionedSolver S>
 Status solve(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
+  if constexpr (requires { solver.solve_unconditioned(objective, parameters, monitor); }) {
+    if (const auto status = solver.solve_unconditioned(objective, parameters, monitor)) return *status;
+  }
   Conditioning conditioning(objective);
   conditioning.to_internal(parameters);
   solve_conditioned(solver, conditioning.objective(), parameters, monitor);

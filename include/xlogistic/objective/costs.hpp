@@ -11,11 +11,13 @@ namespace xlogistic::detail {
 /// alone, never on a clock, so the choice is the same on every run and every rank.
 class Costs {
  public:
-  explicit Costs(const Conditioned& objective)
+  explicit Costs(const Conditioned& objective) : Costs(objective, objective.stored()) {}
+
+  Costs(const Objective& objective, std::size_t stored)
       : rows_(static_cast<double>(objective.rows())),
         columns_(static_cast<double>(objective.columns()) + 1),
         outputs_(static_cast<double>(objective.outputs())),
-        stored_(static_cast<double>(objective.stored())),
+        stored_(static_cast<double>(stored)),
         sparse_(objective.matrix().is_sparse()) {}
 
   /// A gradient, with the vector work of one iteration.

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "xlogistic/objective/conditioned.hpp"
+#include "xlogistic/objective/objective.hpp"
 
 namespace xlogistic::detail {
 
@@ -18,24 +18,19 @@ namespace xlogistic::detail {
 class DualSteps {
  public:
   /// λ, or 0 unless the objective is of this kind, on one rank's sparse rows.
-  static double common_ridge(const Conditioned& objective) {
-    const Indices columns = objective.movable_columns();
+  static double common_ridge(const Objective& objective) {
     const Penalty& penalty = objective.penalty();
     if (!objective.matrix().is_sparse() || objective.outputs() > 1 || objective.ranks().size() > 1 ||
-        !penalty.is_smooth() || objective.can_separate() || columns.empty()) {
+        !penalty.is_smooth() || penalty.standardize || objective.columns() == 0) {
       return 0;
     }
-    const double ridge = penalty.ridge(columns[0]);
-    const auto is_empty = [&](std::size_t j) { return objective.statistics(j).lowest == 0; };
-    const auto is_alike = [&](std::size_t j) { return penalty.ridge(j) == ridge; };
-    return std::ranges::all_of(columns, is_alike) && std::ranges::all_of(objective.constant_columns(), is_empty) &&
-                   objective.aliased_columns().empty()
-               ? ridge
-               : 0;
+    const double* factors = penalty.factors.data();
+    const bool is_common = std::equal(factors, factors + objective.columns() - 1, factors + 1);
+    return is_common ? penalty.ridge(0) : 0;
   }
 
-  /// The coefficients in `parameters` must be 0.
-  DualSteps(Conditioned& objective, double ridge, Vector& parameters)
+  /// The coefficients in `parameters` must be 0. `squares` are the rows' ‖x‖².
+  DualSteps(Objective& objective, double ridge, const Vector& squares, Vector& parameters)
       : objective_(objective),
         observations_(objective.observations()),
         ridge_(ridge),
@@ -46,8 +41,7 @@ class DualSteps {
     double mean_square = 0;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       rows_[i].share = (observations_.class_of(i) == 1 ? 1 : -1) * observations_.weight(i) / total;
-      // Nothing keeps the square of a row with no weight from overflowing.
-      if (rows_[i].share != 0) rows_[i].square = objective.matrix().squared_length(i);
+      rows_[i].square = squares[i];
       mean_square += std::abs(rows_[i].share) * rows_[i].square;
     }
     // Like a column with a small part of a row's length: more slows the rows' steps, and less the multiplier's.
@@ -55,7 +49,8 @@ class DualSteps {
   }
 
   /// One step for each row of `order`. Returns the square of how far q was from p on the way, in units of the gap.
-  double run(Indices order) {
+  /// A row that adds less than `negligible` to that is left as it is, which spares half of its time.
+  double run(Indices order, double negligible) {
     double distance = 0;
     const double inverse_ridge = 1 / ridge_;
     const auto step = [&](std::size_t n, double product) {
@@ -67,7 +62,9 @@ class DualSteps {
       const double curvature = steepest * (1 - steepest);
       const double feedback = std::abs(row.share) * (row.square * inverse_ridge + intercept_give_);
       const double change = (p - row.q) / (1 + feedback * curvature);
-      distance += std::abs(row.share) * (p - row.q) * (p - row.q) / (2 * curvature + tiny);
+      const double own_distance = std::abs(row.share) * (p - row.q) * (p - row.q) / (2 * curvature + tiny);
+      distance += own_distance;
+      if (own_distance < negligible) return 0.0;
       row.q += change;
       imbalance_ += row.share * change;
       intercept_ += intercept_give_ * row.share * change;
@@ -78,6 +75,13 @@ class DualSteps {
     objective_.matrix().run(RowStream{order, 1, coefficients_, nullptr, unused, step});
     objective_.count_passes(1);
     return distance;
+  }
+
+  /// Σ s·q/S
+  [[nodiscard]] double mean_error() const {
+    double sum = 0;
+    for (const Row& row : rows_) sum += std::abs(row.share) * row.q;
+    return sum;
   }
 
   /// The duality gap, Σ s·KL(q‖p)/S, from above. So F is at most this far from its optimum.
@@ -115,7 +119,7 @@ class DualSteps {
     return 1 / (1 + std::exp(std::min(std::copysign(1.0, rows_[i].share) * score, 700.0)));
   }
 
-  Conditioned& objective_;
+  Objective& objective_;
   const Observations& observations_;
   double ridge_;
   double* coefficients_;

@@ -18,12 +18,12 @@ inline double margin(const Objective& objective, const RowTable& scores, std::si
   return scores[objective.observations().class_of(row)][row] - scores[other][row];
 }
 
-/// Calls visit(row, other class) for each margin of each own row with positive weight, until it returns false.
+/// Calls visit(row, other class) for each margin of each of `rows` with positive weight, until it returns false.
 template <std::predicate<std::size_t, std::size_t> Visit>
-bool all_margins(const Objective& objective, const Visit& visit) {
+bool all_margins(const Objective& objective, Range rows, const Visit& visit) {
   const Observations& observations = objective.observations();
   const std::size_t classes = objective.family().classes();
-  for (std::size_t i = 0; i < observations.rows; ++i) {
+  for (std::size_t i = rows.begin; i < rows.end; ++i) {
     if (observations.weight(i) == 0) continue;
     for (std::size_t k = 0; k + 1 < classes; ++k) {
       if (!visit(i, k + (k >= observations.class_of(i) ? 1 : 0))) return false;
@@ -34,8 +34,9 @@ bool all_margins(const Objective& objective, const Visit& visit) {
 
 /// Whether every row is on its own side, by more than rounding.
 inline bool classifies_all(const Objective& objective, const Point& point) {
-  const bool own = all_margins(
-      objective, [&](std::size_t i, std::size_t other) { return margin(objective, point.scores, i, other) > 1e-3; });
+  const bool own = all_margins(objective, {0, objective.own_rows()}, [&](std::size_t i, std::size_t other) {
+    return margin(objective, point.scores, i, other) > 1e-3;
+  });
   return !objective.ranks().any(!own);
 }
 
@@ -49,11 +50,11 @@ struct Movement {
   double farthest = 0;
 };
 
-inline Movement movement(const Objective& objective, const Point& from, const Point& to) {
+inline Movement movement(const Objective& objective, const Point& from, const Point& to, Range rows) {
   constexpr double underflow = 700;
   const RowTable& offsets = objective.observations().offsets;
   Movement result;
-  all_margins(objective, [&](std::size_t i, std::size_t other) {
+  all_margins(objective, rows, [&](std::size_t i, std::size_t other) XLOGISTIC_INLINED {
     const double before = margin(objective, from.scores, i, other);
     const double after = margin(objective, to.scores, i, other);
     const double offset = offsets.empty() ? 0 : margin(objective, offsets, i, other);
@@ -64,7 +65,17 @@ inline Movement movement(const Objective& objective, const Point& from, const Po
       result.largest_live = std::max(result.largest_live, std::abs(after - before));
     return true;
   });
-  double largest[] = {result.largest_fall, result.largest_rise, result.largest_live, result.farthest};
+  return result;
+}
+
+/// Over the rows of all threads and ranks.
+inline Movement movement(const Objective& objective, const Point& from, const Point& to) {
+  std::vector<Movement> parts(parts_for(objective.execution(), 16 * objective.own_rows() * objective.outputs()));
+  run_shares(objective.own_rows(), parts.size(),
+             [&](std::size_t part, Range rows) { parts[part] = movement(objective, from, to, rows); });
+  const auto most = [&](double Movement::*field) { return std::ranges::max(parts, {}, field).*field; };
+  double largest[] = {most(&Movement::largest_fall), most(&Movement::largest_rise), most(&Movement::largest_live),
+                      most(&Movement::farthest)};
   objective.ranks().maximum(largest);
   return {largest[0], largest[1], largest[2], largest[3]};
 }

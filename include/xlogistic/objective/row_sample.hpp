@@ -53,8 +53,8 @@ struct RowSample {
 
  private:
   void take_all(const Curvature& curvature, Curvature::Edge edge, Range range) {
-    rows.resize(range.size());
-    weights.resize(round_up(range.size()));
+    resize_quickly(rows, range.size());
+    resize_quickly(weights, round_up(range.size()));
     curvature.weigh(edge, range, weights.data());
     std::size_t count = 0;
     for (std::size_t r = 0; r < range.size(); ++r) {

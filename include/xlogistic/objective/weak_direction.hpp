@@ -27,10 +27,10 @@ inline bool has_weak_slot(const Cholesky& factor, const Vector& diagonal) {
 /// Empty if none is weak.
 inline Vector weak_direction(const Cholesky& factor, const Vector& diagonal, const Vector& slopes) {
   if (!has_weak_slot(factor, diagonal)) return {};
-  const Symmetric& upper = factor.upper();
   Vector direction = slopes;
-  solve_triangle(upper[0], upper.rows().stride, upper.size(), Transposed::yes, direction.data());
-  for (std::size_t slot = 0; slot < upper.size(); ++slot) direction[slot] *= is_weak(factor, diagonal, slot) ? -1 : 0;
+  factor.solve_lower(direction.data());
+  for (std::size_t slot = 0; slot < diagonal.size(); ++slot)
+    direction[slot] *= is_weak(factor, diagonal, slot) ? -1 : 0;
   for (const std::size_t slot : factor.dropped()) direction[slot] /= Cholesky::rounding * diagonal[slot] + 1e-220;
   factor.solve_upper(direction.data());
   return direction;

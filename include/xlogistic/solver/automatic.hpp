@@ -20,6 +20,11 @@ struct Automatic {
   static constexpr std::string_view name = "automatic";
   static constexpr bool handles_l1 = true;
 
+  /// Tried first: conditioning a wide X would take as long as this whole fit.
+  std::optional<Status> solve_unconditioned(Objective& objective, Vector& parameters, Monitor& monitor) const {
+    return detail::DualAscent(objective, tolerance).run(parameters, monitor);
+  }
+
   Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
     if (detail::MergedColumns::pays(objective) && detail::is_zero(parameters)) {
       detail::MergedColumns merged(objective);
@@ -28,9 +33,6 @@ struct Automatic {
       merged.expand(fewer, parameters);
       objective.count_passes(merged.objective().passes());
       return status;
-    }
-    if (detail::DualAscent dual(objective, tolerance); dual.pays() && detail::is_zero(parameters)) {
-      if (const std::optional<Status> status = dual.run(parameters, monitor)) return *status;
     }
     // With rows to spare, a fit to some of them saves the first few passes over all.
     if (detail::Subsample::pays(objective) && detail::is_zero(parameters)) {

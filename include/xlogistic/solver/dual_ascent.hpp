@@ -9,8 +9,9 @@
 
 #include "xlogistic/core/random.hpp"
 #include "xlogistic/objective/dual_steps.hpp"
+#include "xlogistic/objective/sparse_survey.hpp"
 #include "xlogistic/solver/concept.hpp"
-#include "xlogistic/solver/preconditioner.hpp"
+#include "xlogistic/solver/hessian_plan.hpp"
 #include "xlogistic/solver/starting_point.hpp"
 
 namespace xlogistic::detail {
@@ -19,40 +20,64 @@ namespace xlogistic::detail {
 /// reach the optimum, and none costs anything for each column.
 class DualAscent {
  public:
-  DualAscent(Conditioned& objective, double tolerance)
+  DualAscent(Objective& objective, double tolerance)
       : objective_(objective), tolerance_(tolerance), ridge_(DualSteps::common_ridge(objective)) {}
 
-  [[nodiscard]] bool pays() const {
-    if (ridge_ == 0 || !Preconditioner(objective_).is_diagonal()) return false;
-    double mean_square = 0;
-    for (const ColumnStatistics& column : objective_.statistics()) mean_square += column.mean_square;
-    // How far a row's own step moves its score. The epochs grow with it faster than the iterations of L-BFGS do.
-    const double feedback = mean_square / (ridge_ * static_cast<double>(objective_.rows()));
-    // In nanoseconds, an epoch on one thread against the three or so iterations that it saves, on all.
-    const std::size_t epoch = 2 * objective_.stored() + 30 * objective_.rows();
-    const std::size_t iterations = 6 * objective_.stored() / objective_.matrix().parts(1) + 30 * objective_.columns();
-    return feedback < 20 && epoch < iterations;
+  /// Returns nothing where it does not pay. It may also prove slow, and then leaves a good start in `parameters`.
+  std::optional<Status> run(Vector& parameters, Monitor& monitor) {
+    if (ridge_ == 0 || !suits_shape() || !(feedback() < 20) || !is_zero(parameters)) return {};
+    SparseSurvey survey(objective_);
+    const double squares = sum_of(objective_.execution().simd, survey.squares.data(), survey.squares.size());
+    if (survey.repeats_intercept || !is_finite(squares)) return {};
+    monitor.report().constant_columns = std::move(survey.empty_columns);
+    return ascend(survey.squares, parameters, monitor);
   }
 
-  /// From zeros. Returns nothing if it proves slow, and then leaves a good start in `parameters`.
-  std::optional<Status> run(Vector& parameters, Monitor& monitor) {
+ private:
+  [[nodiscard]] bool suits_shape() const {
+    const std::size_t stored = objective_.matrix().stored();
+    const HessianPlan plan(objective_, Costs(objective_, stored), objective_.columns());
+    // In nanoseconds, an epoch on one thread against the three or so iterations that it saves, on all.
+    const std::size_t epoch = 2 * stored + 30 * objective_.rows();
+    const std::size_t iterations = 6 * stored / objective_.matrix().parts(1) + 30 * objective_.columns();
+    return stored > 0 && plan.kind() == HessianPlan::Kind::diagonal && epoch < iterations;
+  }
+
+  /// How far a row's own step moves its score, from a few rows. The epochs grow with it faster than the iterations of
+  /// L-BFGS do.
+  [[nodiscard]] double feedback() const {
+    double sum = 0;
+    double count = 0;
+    for (std::size_t i = 0; i < objective_.rows(); i += std::max<std::size_t>(objective_.rows() / 200, 8), ++count) {
+      const double weight = objective_.observations().weight(i);
+      if (weight > 0) objective_.matrix().read_row(i, [&](std::size_t /*column*/, double x) { sum += weight * x * x; });
+    }
+    return sum / count / (ridge_ * objective_.total_weight());
+  }
+
+  std::optional<Status> ascend(const Vector& squares, Vector& parameters, Monitor& monitor) {
     require_positive("tolerance", tolerance_);
     monitor.report().solver = "dual coordinate ascent";
     set_base_rates(objective_, parameters);
     const auto watched_value = [&] { return monitor.wants_objective() ? objective_.value(parameters) : 0; };
     monitor.start(watched_value());
-    DualSteps steps(objective_, ridge_, parameters);
+    DualSteps steps(objective_, ridge_, squares, parameters);
     Random random(0);
     RowTable scores;
     double value = base_loss(objective_);
     double last_distance = overflowed;
+    double negligible = 0;
     for (std::size_t epoch = 0;; ++epoch) {
-      const double distance = steps.run(shuffled_runs(random));
+      const double distance = steps.run(shuffled_runs(random), negligible);
       if (!monitor.step(watched_value())) {
         monitor.finish(objective_.value(parameters));
         return Status::cancelled;
       }
       const double rate = distance / std::exchange(last_distance, distance + 1e-300);
+      // All such rows together must stay well below what the next epoch can reach.
+      if (epoch > 1) negligible = distance * std::min(1.2 * rate * rate, 0.12) / static_cast<double>(objective_.rows());
+      // Only to say when to look: the objective is usually about twice the mean chance of the wrong class.
+      if (epoch == 2) value = std::min(value, 2 * steps.mean_error());
       // The distance is from the middle of the epoch.
       if (epoch > 0 && distance * std::sqrt(rate) / 2 <= tolerance_ * value) {
         value = objective_.value_and_scores(parameters, scores);
@@ -65,11 +90,11 @@ class DualAscent {
     }
   }
 
- private:
   /// All rows, in short runs of neighbours: memory delivers those faster. Long runs would cost epochs.
   [[nodiscard]] std::vector<std::size_t> shuffled_runs(Random& random) const {
     const std::size_t rows = objective_.rows();
-    const std::size_t length = std::clamp<std::size_t>(std::min(rows / 512, 1200 * rows / objective_.stored()), 1, 12);
+    const std::size_t length =
+        std::clamp<std::size_t>(std::min(rows / 512, 1200 * rows / objective_.matrix().stored()), 1, 12);
     std::vector<std::size_t> runs = all_indices((rows + length - 1) / length);
     random.shuffle(runs);
     std::vector<std::size_t> order(rows);
@@ -80,7 +105,7 @@ class DualAscent {
     return order;
   }
 
-  Conditioned& objective_;
+  Objective& objective_;
   double tolerance_;
   double ridge_;
 };

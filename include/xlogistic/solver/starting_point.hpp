@@ -11,7 +11,7 @@
 namespace xlogistic::detail {
 
 /// Sets the intercepts at which each class gets its share of the weight, if the coefficients are 0.
-inline void set_base_rates(const Conditioned& objective, Vector& parameters) {
+inline void set_base_rates(const Objective& objective, Vector& parameters) {
   if (!objective.has_intercept()) return;
   const Observations& observations = objective.observations();
   const std::size_t outputs = objective.outputs();
@@ -24,7 +24,7 @@ inline void set_base_rates(const Conditioned& objective, Vector& parameters) {
 }
 
 /// The loss at the base rates, without offsets.
-inline double base_loss(const Conditioned& objective) {
+inline double base_loss(const Objective& objective) {
   const Observations& observations = objective.observations();
   if (!objective.has_intercept()) return std::log(static_cast<double>(observations.class_totals.size()));
   double entropy = 0;

@@ -45,7 +45,8 @@ class Stopping {
   [[nodiscard]] double worth_handing_over(const Point& point) const {
     if (!objective_.can_separate()) return overflowed;
     const double for_any_rows = 1e-11 * point.value;
-    return objective_.has_heavy_tails() ? std::min(for_any_rows, 1e-8 / static_cast<double>(objective_.rows())) : for_any_rows;
+    return objective_.has_heavy_tails() ? std::min(for_any_rows, 1e-8 / static_cast<double>(objective_.rows()))
+                                        : for_any_rows;
   }
 
   [[nodiscard]] double fall_over(std::size_t iterations) const {

@@ -18,8 +18,7 @@ using Directions = std::vector<Vector>;
 /// Fisher's information at a point, divided by the total weight. A softmax has its first class held at 0.
 class Information {
  public:
-  Information(Conditioned& objective, const Point& point)
-      : coordinates_(objective), size_(objective.size()), simd_(objective.execution().simd) {
+  Information(Conditioned& objective, const Point& point) : coordinates_(objective), size_(objective.size()) {
     Curvature curvature(objective);
     curvature.move_to(point);
     for (std::size_t k = 0; k < objective.outputs(); ++k) coordinates_.add(k, objective.movable_columns());
@@ -31,7 +30,7 @@ class Information {
       if (is_held) matrix.isolate(slot);
       is_estimated_.push_back(!is_held);
     }
-    factor_ = Cholesky(std::move(matrix), simd_);
+    factor_ = Cholesky(std::move(matrix), objective.execution().simd);
   }
 
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
@@ -54,7 +53,7 @@ class Information {
 
   /// The inverse, times scale².
   [[nodiscard]] Directions inverse(double scale) const {
-    const Symmetric root = factor_.inverse_of_transpose(simd_);
+    const Symmetric root = factor_.inverse_of_transpose();
     Directions result;
     Vector slots(coordinates_.size());
     for (std::size_t slot = 0; slot < coordinates_.size(); ++slot) {
@@ -85,7 +84,6 @@ class Information {
 
   Coordinates coordinates_;
   std::size_t size_;
-  Simd simd_;
   std::vector<bool> is_estimated_;
   Cholesky factor_;
 };
