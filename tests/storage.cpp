@@ -121,7 +121,12 @@ void check_contract(const detail::Matrix& matrix, const Table& x) {
     CHECK(statistics[j].lowest == xt::amin(column)());
     CHECK(statistics[j].highest == xt::amax(column)());
   }
-  CHECK(matrix.squared_length(0) == near(xt::sum(xt::square(xt::row(x, 0)))(), 1e-12));
+  if (!matrix.is_sparse()) return;
+  std::vector<double> squares(x.shape()[0]);
+  std::vector<std::uint32_t> counts(x.shape()[1]);
+  matrix.survey({0, squares.size()}, nullptr, squares.data(), counts.data());
+  CHECK(squares[0] == near(xt::sum(xt::square(xt::row(x, 0)))(), 1e-12));
+  CHECK(counts[0] == xt::count_nonzero(xt::col(x, 0))());
 }
 
 TEST_CASE("every storage keeps the matrix contract") {
