@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -26,6 +27,21 @@ TEST_CASE("table Q has an infinite slope and a finite intercept, under every cov
     CHECK_FALSE(summary.terms[1].interval());
     CHECK(summary.log_likelihood == near(std::log(0.25) + 3 * std::log(0.75), 1e-12));
     CHECK_REFUSED("separated", xl::probability_intervals(summary, q.x));
+  }
+}
+
+TEST_CASE("a column coded 1 and 2 is seen to separate, even where its slope is lost in rounding") {
+  Data data = draw({.rows = 300, .columns = 3});
+  data.x = with_column(data.x, [](std::size_t i) { return i < 2 ? 2.0 : 1.0; });
+  data.y(0) = data.y(1) = 1;
+  for (const double far : {0.0, 45.0, 66.0, 300.0}) {
+    const xl::FitOptions options{.start = xl::Start{.coefficients = {0, 0, 0, far}, .intercepts = {-far}}};
+    for (const xl::FitReport& report :
+         {Model().fit(data.x, data.y, options), Model().fit(data.x, data.y, xl::Lbfgs{}, options)}) {
+      CAPTURE(far);
+      CHECK(report.status == xl::Status::separated);
+      CHECK(std::ranges::count(report.separating_columns, 3U) == 1);
+    }
   }
 }
 

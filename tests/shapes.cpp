@@ -1,5 +1,6 @@
 // The default reaches the optimum on awkward shapes, whichever method it picks for them.
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <set>
@@ -92,6 +93,20 @@ TEST_CASE("the dual reports empty columns, leaves a constant one to the other so
   data.x(3, 900) = 0;
   data.x(77, 5) = std::numeric_limits<double>::quiet_NaN();
   CHECK_REFUSED("NaN at row 77, column 5", Model({.l2 = 0.1}).fit(to_csr(data.x), data.y));
+}
+
+TEST_CASE("a wild row with a little weight gets the same answer from sparse and dense X") {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    Data data = draw({.rows = 150, .columns = 900, .seed = seed, .density = 0.01, .signal = 3});
+    std::vector<double> weights(150, 1);
+    weights[9] = 1e-9;
+    for (std::size_t j = 0; j < 900; ++j) data.x(9, j) *= seed < 3 ? 1e130 : 1e307;
+    Model model({.l2 = 0.1, .intercept = false});
+    const xl::FitReport report = model.fit(to_csr(data.x), data.y, {.weights = weights});
+    CHECK(report.status != xl::Status::separated);
+    CHECK(report.objective <= std::log(2.0));
+    CHECK(report.objective == near(model.fit(data.x, data.y, {.weights = weights}).objective, 1e-4));
+  }
 }
 
 TEST_CASE("a fit that starts from a small sample ends at the optimum") {

@@ -120,6 +120,9 @@ class DenseMatrix final : public Matrix {
   }
 
   [[nodiscard]] std::unique_ptr<Matrix> select(Indices chosen_rows, Indices chosen) const override {
+    if constexpr (sizeof(Element) < sizeof(double)) {
+      if (shifts_.empty()) return select_as_stored(chosen_rows, chosen);
+    }
     auto copy = std::make_shared<Vector>(chosen_rows.size() * chosen.size());
     const Rows<double> out{copy->data(), chosen.size()};
     run_shares(chosen_rows.size(), parts_for(execution(), copy->size()), [&](std::size_t /*part*/, Range range) {
@@ -200,6 +203,22 @@ class DenseMatrix final : public Matrix {
 
   [[nodiscard]] const std::size_t* subset(Indices chosen) const {
     return chosen.size() == columns() ? nullptr : chosen.data();
+  }
+
+  /// A copy of bytes as doubles would soon outweigh X.
+  [[nodiscard]] std::unique_ptr<Matrix> select_as_stored(Indices chosen_rows, Indices chosen) const {
+    auto copy = std::make_shared<Array<Element>>(chosen_rows.size() * chosen.size());
+    run_shares(chosen_rows.size(), parts_for(execution(), copy->size()), [&](std::size_t /*part*/, Range range) {
+      const std::ptrdiff_t stride = x_.column_stride;
+      Element* out = copy->data() + range.begin * chosen.size();
+      for (const std::size_t i : chosen_rows.subspan(range.begin, range.size())) {
+        const Element* row = at(i, 0);
+        for (const std::size_t j : chosen) *out++ = row[static_cast<std::ptrdiff_t>(j) * stride];
+      }
+    });
+    const auto width = static_cast<std::ptrdiff_t>(chosen.size());
+    return std::make_unique<DenseMatrix>(
+        DenseStorage<Element>{copy->data(), chosen_rows.size(), chosen.size(), width, 1, x_.scale, copy}, execution());
   }
 
   /// Reads `count` columns: those in `chosen`, or all when it is null.

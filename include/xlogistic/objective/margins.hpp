@@ -80,34 +80,4 @@ inline Movement movement(const Objective& objective, const Point& from, const Po
   return {largest[0], largest[1], largest[2], largest[3]};
 }
 
-/// Columns of one sign that some class never has. Each separates the data by itself: rare levels and rare words do.
-inline std::vector<std::size_t> lone_separating_columns(Conditioned& objective) {
-  const Observations& observations = objective.observations();
-  const std::size_t classes = objective.family().classes();
-  const auto ends_at_zero = [&](std::size_t j) {
-    return objective.statistics(j).lowest == 0 || objective.statistics(j).highest == 0;
-  };
-  if (std::ranges::none_of(objective.movable_columns(), ends_at_zero)) return {};
-  Vector sums;
-  const auto indicate = [&](const Block& block, double& /*total*/) {
-    for (std::size_t r = 0, i = block.first; r < block.count; ++r, ++i) {
-      if (observations.weight(i) > 0) block.values[observations.class_of(i)][r] = 1;
-    }
-  };
-  objective.sweep(classes, nullptr, indicate, &sums);
-  std::vector<std::size_t> found;
-  for (const std::size_t j : objective.movable_columns()) {
-    const ColumnStatistics& column = objective.statistics(j);
-    if (!ends_at_zero(j)) continue;
-    for (std::size_t k = 0; k < classes; ++k) {
-      // The escape lowers the score of the class that lacks the column; of two classes, only the second has a score.
-      const double escape = (column.highest > 0 ? -1 : 1) * (classes == 2 && k == 0 ? -1 : 1);
-      if (sums[j * classes + k] != 0 || !objective.penalty().lets_grow(j, escape)) continue;
-      found.push_back(j);
-      break;
-    }
-  }
-  return found;
-}
-
 }  // namespace xlogistic::detail

@@ -34,7 +34,10 @@ struct Penalty {
 
   [[nodiscard]] double ridge(std::size_t column) const { return times_square(l2 * factors[column], units[column]); }
   [[nodiscard]] double lasso(std::size_t column) const { return l1 * factors[column] * units[column]; }
-  [[nodiscard]] bool spares(std::size_t column) const { return ridge(column) == 0 && lasso(column) == 0; }
+  /// Not by the products, which can underflow.
+  [[nodiscard]] bool spares(std::size_t column) const {
+    return (l1 == 0 && l2 == 0) || factors[column] == 0 || units[column] == 0;
+  }
 
   [[nodiscard]] bool has_bounds() const { return !lower.empty(); }
   [[nodiscard]] bool is_smooth() const { return l1 == 0 && !has_bounds(); }

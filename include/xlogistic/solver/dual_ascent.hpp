@@ -28,7 +28,9 @@ class DualAscent {
     if (ridge_ == 0 || !suits_shape() || !(feedback() < 20) || !is_zero(parameters)) return {};
     SparseSurvey survey(objective_);
     const double squares = sum_of(objective_.execution().simd, survey.squares.data(), survey.squares.size());
-    if (survey.repeats_intercept || !is_finite(squares)) return {};
+    // Wild values need conditioning, and could move a score further than the gap can see.
+    const bool is_tame = is_finite(squares) && squares < 1e12 * ridge_ * static_cast<double>(objective_.rows());
+    if (survey.repeats_intercept || !is_tame) return {};
     monitor.report().constant_columns = std::move(survey.empty_columns);
     return ascend(survey.squares, parameters, monitor);
   }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <string_view>
 #include <utility>
 
+#include "xlogistic/objective/lone_separation.hpp"
 #include "xlogistic/solver/descent.hpp"
 #include "xlogistic/solver/newton_direction.hpp"
 
@@ -23,7 +25,20 @@ struct Newton {
 
   Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
     detail::NewtonDirection finder(objective);
-    return detail::Descent{tolerance, iterations}.run(objective, finder, point, monitor);
+    const Status status = detail::Descent{tolerance, iterations}.run(objective, finder, point, monitor);
+    if ((status != Status::converged && status != Status::stalled) || !may_have_escaped(objective, point))
+      return status;
+    monitor.report().separating_columns = detail::lone_separating_columns(objective);
+    return monitor.report().separating_columns.empty() ? status : Status::separated;
+  }
+
+ private:
+  /// Where a coefficient moves scores this far, the slope along an escape can be lost in rounding.
+  static bool may_have_escaped(const detail::Conditioned& objective, const detail::Point& point) {
+    for (std::size_t p = 0; objective.can_separate() && p < objective.columns() * objective.outputs(); ++p) {
+      if (std::abs(point.parameters[p]) * objective.reach(p / objective.outputs()) > 12) return true;
+    }
+    return false;
   }
 };
 
