@@ -59,6 +59,25 @@ TEST_CASE("table A's summary, in any units and as weighted rows") {
   }
 }
 
+TEST_CASE("a table of two groups by six classes has log odds ratios with Woolf's errors") {
+  constexpr std::size_t classes = 6;
+  const std::vector<double> counts = uniforms(2 * classes, 3, 90, 1);
+  Data data{Table::from_shape({2 * classes, 1}), Labels::from_shape({2 * classes})};
+  for (std::size_t i = 0; i < 2 * classes; ++i) {
+    data.x(i, 0) = i < classes ? 0 : 1;
+    data.y(i) = static_cast<int>(i % classes);
+  }
+  for (const xl::Summary& summary : {xl::summarize(data.x, data.y, {}, {.weights = counts}),
+                                     xl::summarize(to_csr(data.x), data.y, {}, {.weights = counts})}) {
+    for (std::size_t k = 1; k < classes; ++k) {
+      const double cells[] = {counts[classes + k], counts[0], counts[classes], counts[k]};
+      CHECK(estimates(summary)[2 * k - 1] == near(std::log(cells[0] * cells[1] / (cells[2] * cells[3])), 1e-7, 1));
+      CHECK(errors(summary)[2 * k - 1] ==
+            near(std::sqrt(1 / cells[0] + 1 / cells[1] + 1 / cells[2] + 1 / cells[3]), 1e-7));
+    }
+  }
+}
+
 TEST_CASE("aliased and constant columns are named, and the rest is estimated") {
   const Data a = table_a();
   const Table x =

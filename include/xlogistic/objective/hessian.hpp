@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "xlogistic/objective/coordinates.hpp"
+#include "xlogistic/objective/narrow_hessian.hpp"
 #include "xlogistic/objective/rank_sums.hpp"
 #include "xlogistic/objective/row_sample.hpp"
 
@@ -52,8 +53,23 @@ class HessianBuilder {
 
   /// What this rank's rows add, formed by `parts` threads. It sends no message, so any thread may call it.
   [[nodiscard]] Symmetric own_share(std::size_t parts) const {
+    Symmetric total = is_narrow() ? narrow_hessian(curvature_, coordinates_, parts) : edge_by_edge(parts);
+    for (const Coordinates::Group& group : coordinates_.groups()) {
+      if (!objective_.has_intercept()) total.isolate(group.first);
+    }
+    return total;
+  }
+
+ private:
+  [[nodiscard]] bool is_narrow() const {
+    const auto has_all = [&](const Coordinates::Group& group) { return group.columns == objective_.movable_columns(); };
+    return spacing_ == 0 && edges_.size() > 3 && objective_.movable_columns().size() < narrow_slots &&
+           std::ranges::all_of(coordinates_.groups(), has_all);
+  }
+
+  /// The threads share out the edges, or the rows of the only edge.
+  [[nodiscard]] Symmetric edge_by_edge(std::size_t parts) const {
     const std::size_t rows = objective_.own_rows();
-    // The threads share out the edges, or the rows of the only edge.
     std::vector<Symmetric> sums(parts);
     run_parts(parts, [&](std::size_t part) {
       Random random((options_.seed * objective_.ranks().size() + objective_.ranks().rank()) * parts + part);
@@ -69,14 +85,9 @@ class HessianBuilder {
         if (!sample.rows.empty()) add_edge(sample, edges_[e], sums[part]);
       }
     });
-    Symmetric total = total_of(std::move(sums), objective_.execution().simd);
-    for (const Coordinates::Group& group : coordinates_.groups()) {
-      if (!objective_.has_intercept()) total.isolate(group.first);
-    }
-    return total;
+    return total_of(std::move(sums), objective_.execution().simd);
   }
 
- private:
   [[nodiscard]] double centre(std::size_t column) const { return centres_.empty() ? 0 : centres_[column]; }
 
   /// The mean of a few rows, weighted by curvature. The plain mean would let far rows, whose curvature is gone, drag
