@@ -221,6 +221,13 @@ XLOGISTIC_KERNEL double lane_sum(const Pack<W>& x) {
   }
 }
 
+template <std::size_t W>
+XLOGISTIC_KERNEL double largest_lane(const Pack<W>& x) {
+  double largest = x[0];
+  for (std::size_t lane = 1; lane < W; ++lane) largest = x[lane] > largest ? x[lane] : largest;
+  return largest;
+}
+
 /// Lane i of the result is the sum of packs[i]'s lanes.
 template <std::size_t W, std::size_t Count = W>
 XLOGISTIC_KERNEL Pack<W> lane_sums(const Pack<W>* packs) {

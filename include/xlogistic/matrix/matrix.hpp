@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "xlogistic/core/array.hpp"
@@ -130,5 +131,16 @@ class Matrix {
   bool sparse_;
   Execution execution_;
 };
+
+/// Matrix::gram, with the rows shared out.
+inline Symmetric gram_on_threads(const Matrix& matrix, const GramRequest& request) {
+  const std::size_t width = request.columns.size();
+  std::vector<Symmetric> grams(parts_for(matrix.execution(), request.rows.size() * width * (width / 8 + 2)));
+  run_shares(request.rows.size(), grams.size(), [&](std::size_t part, Range range) {
+    grams[part] = matrix.gram({request.rows.subspan(range.begin, range.size()), request.weights + range.begin,
+                               request.columns, request.centres, request.rough});
+  });
+  return total_of(std::move(grams), matrix.execution().simd);
+}
 
 }  // namespace xlogistic::detail

@@ -19,12 +19,7 @@ inline Symmetric centred_gram(const Conditioned& objective, Indices rows, const 
   Vector centres(columns.size());
   for (std::size_t c = 0; objective.has_intercept() && !matrix.is_sparse() && c < columns.size(); ++c)
     centres[c] = objective.statistics(columns[c]).mean;
-  std::vector<Symmetric> grams(parts_for(matrix.execution(), rows.size() * columns.size() * (columns.size() / 8 + 2)));
-  run_shares(rows.size(), grams.size(), [&](std::size_t part, Range range) {
-    grams[part] =
-        matrix.gram({rows.subspan(range.begin, range.size()), weights.data() + range.begin, columns, centres.data()});
-  });
-  Symmetric gram = total_of(std::move(grams), matrix.execution().simd);
+  Symmetric gram = gram_on_threads(matrix, {rows, weights.data(), columns, centres.data()});
   sum_over(objective.ranks(), gram);
   if (!objective.has_intercept()) gram.isolate(0);
   return gram;

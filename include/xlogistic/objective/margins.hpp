@@ -18,12 +18,12 @@ inline double margin(const Objective& objective, const RowTable& scores, std::si
   return scores[objective.observations().class_of(row)][row] - scores[other][row];
 }
 
-/// Calls visit(row, other class) for each margin of each of `rows` with positive weight, until it returns false.
+/// Calls visit(row, other class) for each margin of each own row with positive weight, until it returns false.
 template <std::predicate<std::size_t, std::size_t> Visit>
-bool all_margins(const Objective& objective, Range rows, const Visit& visit) {
+bool all_margins(const Objective& objective, const Visit& visit) {
   const Observations& observations = objective.observations();
   const std::size_t classes = objective.family().classes();
-  for (std::size_t i = rows.begin; i < rows.end; ++i) {
+  for (std::size_t i = 0; i < observations.rows; ++i) {
     if (observations.weight(i) == 0) continue;
     for (std::size_t k = 0; k + 1 < classes; ++k) {
       if (!visit(i, k + (k >= observations.class_of(i) ? 1 : 0))) return false;
@@ -34,9 +34,8 @@ bool all_margins(const Objective& objective, Range rows, const Visit& visit) {
 
 /// Whether every row is on its own side, by more than rounding.
 inline bool classifies_all(const Objective& objective, const Point& point) {
-  const bool own = all_margins(objective, {0, objective.own_rows()}, [&](std::size_t i, std::size_t other) {
-    return margin(objective, point.scores, i, other) > 1e-3;
-  });
+  const bool own = all_margins(
+      objective, [&](std::size_t i, std::size_t other) { return margin(objective, point.scores, i, other) > 1e-3; });
   return !objective.ranks().any(!own);
 }
 
@@ -50,29 +49,55 @@ struct Movement {
   double farthest = 0;
 };
 
-inline Movement movement(const Objective& objective, const Point& from, const Point& to, Range rows) {
+/// For some own rows. A class's lead over itself is 0, which changes none of the results.
+template <std::size_t W>
+XLOGISTIC_KERNEL Movement movement_at(const Objective& objective, const Point& from, const Point& to, Range rows) {
+  using P = Pack<W>;
   constexpr double underflow = 700;
   const RowTable& offsets = objective.observations().offsets;
-  Movement result;
-  all_margins(objective, rows, [&](std::size_t i, std::size_t other) XLOGISTIC_INLINED {
-    const double before = margin(objective, from.scores, i, other);
-    const double after = margin(objective, to.scores, i, other);
-    const double offset = offsets.empty() ? 0 : margin(objective, offsets, i, other);
-    result.largest_fall = std::max(result.largest_fall, before - after);
-    result.largest_rise = std::max(result.largest_rise, after - before);
-    result.farthest = std::max(result.farthest, after + offset);
-    if (std::min(before, after) + offset < underflow)
-      result.largest_live = std::max(result.largest_live, std::abs(after - before));
-    return true;
-  });
-  return result;
+  const Targets targets = objective.observations().targets(0);
+  const std::size_t outputs = objective.outputs();
+  P falls{};
+  P rises{};
+  P live{};
+  P farthest{};
+  for (std::size_t i = rows.begin; i < rows.end; i += W) {
+    const P label = P::load(targets.classes + i);
+    const P weight = targets.weights_at(i, label);
+    const auto own_score = [&](const RowTable& scores) XLOGISTIC_INLINED {
+      P own{};
+      P index{};
+      for (std::size_t k = 0; outputs > 1 && k < outputs; ++k, index = index + 1)
+        own = if_equal(label, index, P::load(scores[k] + i), own);
+      return own;
+    };
+    // Of two classes, the first leads by 0 - score, and the second by the opposite.
+    const P sign = outputs == 1 ? P::all(1) - (label + label) : P::all(1);
+    const auto lead = [&](const P& own, const RowTable& scores, std::size_t k) XLOGISTIC_INLINED {
+      return if_less(P{}, weight, sign * (own - P::load(scores[k] + i)), P{});
+    };
+    const P own_before = own_score(from.scores);
+    const P own_after = own_score(to.scores);
+    const P own_offset = offsets.empty() ? P{} : own_score(offsets);
+    for (std::size_t k = 0; k < outputs; ++k) {
+      const P before = lead(own_before, from.scores, k);
+      const P after = lead(own_after, to.scores, k);
+      const P offset = offsets.empty() ? P{} : lead(own_offset, offsets, k);
+      falls = larger(before - after, falls);
+      rises = larger(after - before, rises);
+      farthest = larger(after + offset, farthest);
+      live = larger(if_less(smaller(before, after) + offset, P::all(underflow), magnitude(after - before), P{}), live);
+    }
+  }
+  return {largest_lane(falls), largest_lane(rises), largest_lane(live), largest_lane(farthest)};
 }
 
 /// Over the rows of all threads and ranks.
 inline Movement movement(const Objective& objective, const Point& from, const Point& to) {
-  std::vector<Movement> parts(parts_for(objective.execution(), 16 * objective.own_rows() * objective.outputs()));
-  run_shares(objective.own_rows(), parts.size(),
-             [&](std::size_t part, Range rows) { parts[part] = movement(objective, from, to, rows); });
+  std::vector<Movement> parts(parts_for(objective.execution(), 8 * objective.own_rows() * objective.outputs()));
+  run_shares(objective.own_rows(), parts.size(), [&](std::size_t part, Range rows) {
+    parts[part] = XLOGISTIC_AT_WIDTH(objective.execution().simd, movement_at<W>(objective, from, to, rows));
+  });
   const auto most = [&](double Movement::*field) { return std::ranges::max(parts, {}, field).*field; };
   double largest[] = {most(&Movement::largest_fall), most(&Movement::largest_rise), most(&Movement::largest_live),
                       most(&Movement::farthest)};

@@ -110,13 +110,20 @@ class ProximalDirection {
     mark_slots(1);
     gram_.reset();
     const std::size_t sample = plan_matrix();
-    if (coordinates_.size() > largest_matrix || (price_ > affordable_ && !needs_exact_)) return;
+    if (coordinates_.size() > largest_matrix || ((price_ > affordable_ || has_dear_steps()) && !needs_exact_)) return;
     curvature_.move_to(point);
     gram_.emplace(curvature_, coordinates_, HessianOptions{.sample = sample, .seed = ++builds_});
     model_.reset(objective_, coordinates_, point);
     if (sample == 0 || !gram_->has_flat_slot(model_)) return;
     gram_.emplace(curvature_, coordinates_, HessianOptions{});
     model_.reset(objective_, coordinates_, point);
+  }
+
+  /// Sparse rows can be so cheap to read that each step on the matrix would cost more than a whole run of L-BFGS.
+  [[nodiscard]] bool has_dear_steps() const {
+    const auto slots = static_cast<double>(coordinates_.size());
+    return objective_.matrix().is_sparse() && affordable_ != overflowed && price_ > 0 &&
+           5 * slots * slots + Costs::factoring(slots) > 15 * costs_.pass();
   }
 
   void mark_slots(std::uint8_t mark) {

@@ -93,7 +93,7 @@ class LimitFit {
   /// Returns whether there were any.
   bool set_aside_far_margins(const Point& point) {
     const std::size_t before = gone_.size();
-    all_margins(objective_, {0, objective_.own_rows()}, [&](std::size_t i, std::size_t other) {
+    all_margins(objective_, [&](std::size_t i, std::size_t other) {
       const double lead =
           margin(objective_, point.scores, i, other) + margin(objective_, observations_.offsets, i, other);
       if (lead > 16 && lead < 1e99) set_aside({i, other});

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "xlogistic/stats/contrasts.hpp"
@@ -17,18 +18,26 @@ class MarginalEffects {
       : outputs_(objective.outputs()), classes_(objective.family().classes()) {
     Curvature curvature(objective);
     curvature.move_to(best);
-    const std::size_t square = classes_ * classes_;
-    // For each thread: M, how each direction changes it, and room for one row's changes of p.
-    std::vector<Vector> sums(objective.matrix().parts(covariance.size()),
-                             Vector((covariance.size() + 1) * square + classes_));
+    std::vector<Products> parts(objective.matrix().parts(covariance.size()),
+                                Products(classes_, covariance.size(), objective.execution().simd));
     for_each_row_effects(
-        objective.matrix(), outputs_, covariance, sums.size(), [&](std::size_t part, const RowEffects& effects) {
+        objective.matrix(), outputs_, covariance, parts.size(), [&](std::size_t part, const RowEffects& effects) {
           const double weight = objective.observations().weight(effects.row()) / objective.total_weight();
-          if (weight > 0) add_row(curvature, effects, weight, sums[part]);
+          if (weight > 0) parts[part].add_row(curvature, effects, weight);
         });
-    means_ = std::move(sums[0]);
-    for (std::size_t part = 1; part < sums.size(); ++part)
-      add_scaled(objective.execution(), means_, 1, sums[part], means_.data());
+    // M, and then how each direction changes it: diag(c) - c·pᵀ - p·cᵀ. A row of M sums to 0, which gives its diagonal.
+    means_ = Vector((covariance.size() + 1) * classes_ * classes_);
+    for (Products& part : parts) {
+      const RowTable& sums = part.finish();
+      for (std::size_t row = 0; row < means_.size() / classes_; ++row) {
+        const std::size_t k = row % classes_;
+        for (std::size_t l = 0; l < classes_; ++l) {
+          const double edge = l == k ? 0 : sums[l][row] + (row < classes_ ? 0 : sums[k][row - k + l]);
+          means_[row * classes_ + l] -= edge;
+          means_[row * classes_ + k] += edge;
+        }
+      }
+    }
     objective.ranks().sum(means_);
   }
 
@@ -44,23 +53,51 @@ class MarginalEffects {
   }
 
  private:
-  void add_row(const Curvature& curvature, const RowEffects& effects, double weight, Vector& sums) const {
-    const auto p = [&](std::size_t k) { return curvature.of_class(k)[effects.row()]; };
-    double* changes = sums.end() - classes_;
-    for (std::size_t kl = 0; kl < classes_ * classes_; ++kl) {
-      sums[kl] += weight * p(kl / classes_) * ((kl / classes_ == kl % classes_ ? 1 : 0) - p(kl % classes_));
-    }
-    for (std::size_t r = 0; r < effects.directions(); ++r) {
-      double mean = 0;
-      for (std::size_t k = 0; k < classes_; ++k) mean += p(k) * effects.on_class(r, k);
-      for (std::size_t k = 0; k < classes_; ++k) changes[k] = weight * p(k) * (effects.on_class(r, k) - mean);
-      double* matrix = &sums[(r + 1) * classes_ * classes_];
+  /// One thread's Σ weight·p·cᵀ, where c is p itself and then each direction's change of p. Rows wait in a batch, so
+  /// that the sum is a product of matrices.
+  class Products {
+   public:
+    Products(std::size_t classes, std::size_t directions, Simd simd)
+        : classes_(classes),
+          length_((directions + 1) * classes),
+          simd_(simd),
+          probabilities_(batch * classes),
+          changes_(batch, length_),
+          sums_(classes, length_) {}
+
+    void add_row(const Curvature& curvature, const RowEffects& effects, double weight) {
+      double* p = &probabilities_[filled_ * classes_];
+      double* c = changes_[filled_];
       for (std::size_t k = 0; k < classes_; ++k) {
-        matrix[k * classes_ + k] += changes[k];
-        for (std::size_t l = 0; l < classes_; ++l) matrix[k * classes_ + l] -= changes[k] * p(l) + p(k) * changes[l];
+        p[k] = curvature.of_class(k)[effects.row()];
+        *c++ = weight * p[k];
       }
+      for (std::size_t r = 0; r < effects.directions(); ++r) {
+        double mean = 0;
+        for (std::size_t k = 0; k < classes_; ++k) mean += p[k] * effects.on_class(r, k);
+        for (std::size_t k = 0; k < classes_; ++k) *c++ = weight * p[k] * (effects.on_class(r, k) - mean);
+      }
+      if (++filled_ == batch) finish();
     }
-  }
+
+    const RowTable& finish() {
+      const std::size_t depth = std::exchange(filled_, 0);
+      Product<double>{{probabilities_.data(), 1, classes_}, classes_, changes_.from(0), depth, length_, sums_.from(0)}
+          .run(simd_);
+      return sums_;
+    }
+
+   private:
+    static constexpr std::size_t batch = 32;
+
+    std::size_t classes_;
+    std::size_t length_;
+    Simd simd_;
+    std::size_t filled_ = 0;
+    Vector probabilities_;
+    RowTable changes_;
+    RowTable sums_;
+  };
 
   /// Row k of the n-th mean matrix, times column j's coefficients.
   [[nodiscard]] double times(std::size_t n, const Vector& parameters, std::size_t j, std::size_t k) const {

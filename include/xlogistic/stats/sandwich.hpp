@@ -24,6 +24,7 @@ class Sandwich {
 
   /// A row of weight s counts as s units.
   [[nodiscard]] Directions by_rows(double factor) const {
+    if (objective_.outputs() == 1) return covariance(squared_residual_gram(), factor);
     const auto add_row = [&](std::size_t i, double* score) {
       add_score(i, std::sqrt(objective_.observations().weight(i)), score);
     };
@@ -52,6 +53,25 @@ class Sandwich {
   }
 
  private:
+  /// With one output, Σ u·uᵀ over the rows is a Gram matrix, which sparse rows make cheap.
+  [[nodiscard]] Symmetric squared_residual_gram() const {
+    std::vector<std::size_t> rows;
+    std::vector<double> weights;
+    for (std::size_t i = 0; i < objective_.own_rows(); ++i) {
+      const double wrong = curvature_.of_class(1 - objective_.observations().class_of(i))[i];
+      if (objective_.observations().weight(i) == 0) continue;
+      rows.push_back(i);
+      weights.push_back(objective_.observations().weight(i) * wrong * wrong);
+    }
+    const Indices columns = objective_.movable_columns();
+    Vector centres(columns.size());
+    std::copy_n(information_.coordinates().centres.begin() + 1, columns.size(), centres.begin());
+    const Symmetric gram = gram_on_threads(objective_.matrix(), {rows, weights.data(), columns, centres.data()});
+    Symmetric meat(gram.size() + 1);
+    for (std::size_t a = 0; a < gram.size(); ++a) std::copy(gram[a] + a, gram[a] + gram.size(), meat[a + 1] + a + 1);
+    return meat;
+  }
+
   /// Adds weight·(p - y)·x, in the slots of the information.
   void add_score(std::size_t i, double weight, double* score) const {
     if (weight == 0) return;
@@ -85,14 +105,17 @@ class Sandwich {
     sum_over(objective_.ranks(), meat);
     meat.isolate(0);  // the panel's own column of ones
     const Cholesky root(std::move(meat), objective_.execution().simd);
-    Directions result;
-    for (std::size_t slot = 1; slot <= size; ++slot) {
-      if (std::ranges::binary_search(root.dropped(), slot)) continue;
-      Vector row(size);
-      for (std::size_t later = slot; later <= size; ++later)
-        row[later - 1] = std::sqrt(factor) / objective_.total_weight() * root.upper()[slot][later];
-      result.push_back(information_.solve_slots(std::move(row)));
-    }
+    Directions result(size);
+    run_shares(size, parts_for(objective_.execution(), size * size * size), [&](std::size_t /*part*/, Range slots) {
+      for (std::size_t slot = slots.begin + 1; slot <= slots.end; ++slot) {
+        if (std::ranges::binary_search(root.dropped(), slot)) continue;
+        Vector row(size);
+        for (std::size_t later = slot; later <= size; ++later)
+          row[later - 1] = std::sqrt(factor) / objective_.total_weight() * root.upper()[slot][later];
+        result[slot - 1] = information_.solve_slots(std::move(row));
+      }
+    });
+    std::erase_if(result, [](const Vector& direction) { return direction.empty(); });
     return result;
   }
 
