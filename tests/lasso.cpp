@@ -121,6 +121,15 @@ void check_path(const Data& data, const xl::Path<double>& path, const xl::FitOpt
   }
 }
 
+TEST_CASE("a path on a column with hundreds of levels leaves its matrix, and stays optimal") {
+  Data data = draw({.rows = 2400, .columns = 1});
+  data.x = xt::zeros<double>({2400, 800});
+  for (std::size_t i = 0; i < 2400; ++i) data.x(i, i % 800) = 1;
+  const auto path = xl::fit_path(to_csr(data.x), data.y, {.count = 4});
+  CHECK(path.report(3).solver.starts_with("L-BFGS"));
+  check_path(data, path);
+}
+
 TEST_CASE("a path starts where everything is just zero, and every point is optimal") {
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     CAPTURE(seed);

@@ -121,9 +121,10 @@ class ProximalDirection {
 
   /// Sparse rows can be so cheap to read that each step on the matrix would cost more than a whole run of L-BFGS.
   [[nodiscard]] bool has_dear_steps() const {
+    constexpr double noticeable = 4.5e6;  // nanoseconds
     const auto slots = static_cast<double>(coordinates_.size());
-    return objective_.matrix().is_sparse() && affordable_ != overflowed && price_ > 0 &&
-           5 * slots * slots + Costs::factoring(slots) > 15 * costs_.pass();
+    return objective_.matrix().is_sparse() && affordable_ != overflowed &&
+           5 * slots * slots + Costs::factoring(slots) > std::max(15 * costs_.pass(), noticeable);
   }
 
   void mark_slots(std::uint8_t mark) {
