@@ -8,24 +8,12 @@
 
 #include "xlogistic/matrix/dense_kernels.hpp"
 #include "xlogistic/matrix/dense_pass.hpp"
+#include "xlogistic/matrix/dense_storage.hpp"
 #include "xlogistic/matrix/dense_stream.hpp"
 #include "xlogistic/matrix/gram_panel.hpp"
 #include "xlogistic/matrix/matrix.hpp"
 
 namespace xlogistic::detail {
-
-/// Element (i, j) is scale·data[i·row_stride + j·column_stride].
-template <Number Element>
-struct DenseStorage {
-  const Element* data;
-  std::size_t rows;
-  std::size_t columns;
-  std::ptrdiff_t row_stride;
-  std::ptrdiff_t column_stride;
-  double scale = 1;
-  /// Keeps `data` alive when it is not the user's.
-  std::shared_ptr<const void> owner{};
-};
 
 /// Kernels read the storage where it lies when they can. Otherwise a few rows at a time are staged as doubles.
 template <Number Element>
@@ -44,7 +32,7 @@ class DenseMatrix final : public Matrix {
     for (std::size_t first = range.begin; first < range.end; first += work.block_rows()) {
       const Range block{first, std::min(range.end, first + work.block_rows())};
       if (by_columns && block.size() % line_width == 0) {
-        work.by_columns(Rows<const Element>{at(first, 0), static_cast<std::size_t>(x_.column_stride)}, block);
+        work.by_columns(Rows<const Element>{x_.at(first, 0), static_cast<std::size_t>(x_.column_stride)}, block);
       } else if (!pass.squared && has_plain_rows(block)) {
         work.by_rows(plain_rows(first), block);
       } else {
@@ -89,7 +77,7 @@ class DenseMatrix final : public Matrix {
   void read_entries(std::size_t row, RowEntries& entries) const override {
     const auto column = [](std::size_t j) { return j; };
     // Copies, which the stores cannot alias.
-    const auto element = [this, row, x = at(row, 0), stride = x_.column_stride, scale = x_.scale,
+    const auto element = [this, row, x = x_.at(row, 0), stride = x_.column_stride, scale = x_.scale,
                           plain = shifts_.empty()](std::size_t j) {
       return plain ? scale * static_cast<double>(x[static_cast<std::ptrdiff_t>(j) * stride]) : value(row, j);
     };
@@ -121,7 +109,9 @@ class DenseMatrix final : public Matrix {
 
   [[nodiscard]] std::unique_ptr<Matrix> select(Indices chosen_rows, Indices chosen) const override {
     if constexpr (sizeof(Element) < sizeof(double)) {
-      if (shifts_.empty()) return select_as_stored(chosen_rows, chosen);
+      // A copy of bytes as doubles would soon outweigh X.
+      if (shifts_.empty())
+        return std::make_unique<DenseMatrix>(x_.select(execution(), chosen_rows, chosen), execution());
     }
     auto copy = std::make_shared<Vector>(chosen_rows.size() * chosen.size());
     const Rows<double> out{copy->data(), chosen.size()};
@@ -171,12 +161,8 @@ class DenseMatrix final : public Matrix {
 
   [[nodiscard]] Simd simd() const { return execution().simd; }
 
-  [[nodiscard]] const Element* at(std::size_t i, std::size_t j) const {
-    return x_.data + static_cast<std::ptrdiff_t>(i) * x_.row_stride + static_cast<std::ptrdiff_t>(j) * x_.column_stride;
-  }
-
   [[nodiscard]] double value(std::size_t i, std::size_t j) const {
-    const double raw = x_.scale * static_cast<double>(*at(i, j));
+    const double raw = x_.scale * static_cast<double>(*x_.at(i, j));
     return shifts_.empty() ? raw : (raw - shifts_[j]) * scales_[j];
   }
 
@@ -191,13 +177,13 @@ class DenseMatrix final : public Matrix {
   [[nodiscard]] bool has_plain_columns() const { return x_.row_stride == 1 && x_.column_stride > 1 && shifts_.empty(); }
 
   [[nodiscard]] Rows<const Element> plain_rows(std::size_t first) const {
-    return {at(first, 0), static_cast<std::size_t>(x_.row_stride)};
+    return {x_.at(first, 0), static_cast<std::size_t>(x_.row_stride)};
   }
 
   /// For a kernel that makes one request for each line of a block of doubles.
   [[nodiscard]] Readahead readahead(Range block, std::size_t stride) const {
     if (x_.column_stride != 1 || x_.row_stride <= 0) return Readahead(x_.data);
-    return {at(block.begin, 0), block.size() * static_cast<std::size_t>(x_.row_stride) * sizeof(Element),
+    return {x_.at(block.begin, 0), block.size() * static_cast<std::size_t>(x_.row_stride) * sizeof(Element),
             columns() * sizeof(Element) * line_width / round_up(std::max<std::size_t>(stride, 1))};
   }
 
@@ -205,77 +191,14 @@ class DenseMatrix final : public Matrix {
     return chosen.size() == columns() ? nullptr : chosen.data();
   }
 
-  /// A copy of bytes as doubles would soon outweigh X.
-  [[nodiscard]] std::unique_ptr<Matrix> select_as_stored(Indices chosen_rows, Indices chosen) const {
-    auto copy = std::make_shared<Array<Element>>(chosen_rows.size() * chosen.size());
-    run_shares(chosen_rows.size(), parts_for(execution(), copy->size()), [&](std::size_t /*part*/, Range range) {
-      const std::ptrdiff_t stride = x_.column_stride;
-      Element* out = copy->data() + range.begin * chosen.size();
-      for (const std::size_t i : chosen_rows.subspan(range.begin, range.size())) {
-        const Element* row = at(i, 0);
-        for (const std::size_t j : chosen) *out++ = row[static_cast<std::ptrdiff_t>(j) * stride];
-      }
-    });
-    const auto width = static_cast<std::ptrdiff_t>(chosen.size());
-    return std::make_unique<DenseMatrix>(
-        DenseStorage<Element>{copy->data(), chosen_rows.size(), chosen.size(), width, 1, x_.scale, copy}, execution());
-  }
-
-  /// Reads `count` columns: those in `chosen`, or all when it is null.
+  /// DenseStorage::read, with the shifts.
   void read(Indices chosen_rows, const std::size_t* chosen, std::size_t count, Rows<double> out) const {
-    if (x_.column_stride == 1) {
-      XLOGISTIC_AT_WIDTH(simd(), read_rows<W>(chosen_rows, chosen, count, out));
-    } else {
-      std::size_t c = 0;
-      for (; c + 8 <= count; c += 8) read_columns<8>(chosen_rows, chosen, {c, count}, out);
-      for (; c < count; ++c) read_columns<1>(chosen_rows, chosen, {c, count}, out);
-    }
+    x_.read(simd(), chosen_rows, chosen, count, out);
     if (shifts_.empty()) return;
     for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
       for (std::size_t c = 0; c < count; ++c) {
         const std::size_t j = chosen != nullptr ? chosen[c] : c;
         out[r][c] = (out[r][c] - shifts_[j]) * scales_[j];
-      }
-    }
-  }
-
-  /// The first `Count` of the columns that are `left`. The next ones are fetched on the way.
-  template <std::size_t Count>
-  void read_columns(Indices chosen_rows, const std::size_t* chosen, Range left, Rows<double> out) const {
-    const auto column = [&](std::size_t c) { return at(0, chosen != nullptr ? chosen[c] : c); };
-    const double scale = x_.scale;
-    const std::ptrdiff_t stride = x_.row_stride;
-    const Element* now[Count];
-    const Element* next[Count];
-    for (std::size_t c = 0; c < Count; ++c) {
-      now[c] = column(left.begin + c);
-      next[c] = column(std::min(left.begin + 2 * Count + c, left.end - 1));
-    }
-    for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
-      const std::ptrdiff_t place = static_cast<std::ptrdiff_t>(chosen_rows[r]) * stride;
-      prefetch(next[r % Count] + place);
-      XLOGISTIC_UNROLL
-      for (std::size_t c = 0; c < Count; ++c) out[r][left.begin + c] = scale * static_cast<double>(now[c][place]);
-    }
-  }
-
-  template <std::size_t W>
-  XLOGISTIC_KERNEL void read_rows(Indices chosen_rows, const std::size_t* chosen, std::size_t count,
-                                  Rows<double> out) const {
-    const double scale = x_.scale;
-    const std::size_t bytes = columns() * sizeof(Element);
-    // Scattered rows defeat the hardware's prefetcher, so ask for about 4 kB of them ahead.
-    const bool scattered = !chosen_rows.empty() && chosen_rows.back() - chosen_rows.front() >= chosen_rows.size();
-    const std::size_t distance = scattered && 8 * count > columns() ? 1 + 4096 / (bytes + 64) : chosen_rows.size();
-    for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
-      if (r + distance < chosen_rows.size()) {
-        for (std::size_t byte = 0; byte < bytes + 63; byte += 64) prefetch(at(chosen_rows[r + distance], 0), byte);
-      }
-      const Element* row = at(chosen_rows[r], 0);
-      if (chosen == nullptr) {
-        widen<W>(row, scale, count, out[r]);
-      } else {
-        for (std::size_t c = 0; c < count; ++c) out[r][c] = scale * static_cast<double>(row[chosen[c]]);
       }
     }
   }
@@ -289,7 +212,7 @@ class DenseMatrix final : public Matrix {
       const bool is_block = subset(request.columns) == nullptr && is_run(some);
       const Rows<const double> x = is_block ? stage.read_or_borrow({some.front(), some.back() + 1})
                                             : stage.read(some, subset(request.columns), request.columns.size());
-      const bool is_lent = static_cast<const void*>(x.data) == at(some.front(), 0);
+      const bool is_lent = static_cast<const void*>(x.data) == x_.at(some.front(), 0);
       panel.add(x, some.size(), request.weights + first, request.centres, is_lent && request.columns.size() < 200);
     }
     return std::move(panel.sum());
