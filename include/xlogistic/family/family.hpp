@@ -20,6 +20,17 @@ struct Targets {
   }
 };
 
+/// The scores of the classes in `label`, for the rows from i.
+template <std::size_t W>
+XLOGISTIC_KERNEL Pack<W> own_scores(Rows<const double> scores, std::size_t classes, std::size_t i,
+                                    const Pack<W>& label) {
+  Pack<W> own{};
+  Pack<W> index{};
+  for (std::size_t k = 0; k < classes; ++k, index = index + 1)
+    own = if_equal(label, index, Pack<W>::load(scores[k] + i), own);
+  return own;
+}
+
 enum class WantLoss : bool { no, yes };
 enum class Logarithm : bool { no, yes };
 

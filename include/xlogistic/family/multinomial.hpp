@@ -61,13 +61,10 @@ class Multinomial final : public Family {
     for (std::size_t i = 0; i < count; i += W) {
       const P label = P::load(targets.classes + i);
       const P weight = targets.weights_at(i, label);
-      P own{};
-      P index{};
-      for (std::size_t k = 0; k < classes; ++k, index = index + 1)
-        own = if_equal(label, index, P::load(scores[k] + i), own);
+      const P own = own_scores<W>(scores, classes, i, label);
       const auto [highest, rest] = exponentiate<W>(scores, classes, i, scores);
       const P scale = weight / (rest + 1);
-      index = P{};
+      P index{};
       for (std::size_t k = 0; k < classes; ++k, index = index + 1) {
         const P term = P::load(scores[k] + i);
         (scale * if_equal(label, index, -(magnitude(term - 1) + rest), term)).store(scores[k] + i);

@@ -39,6 +39,8 @@ class Costs {
     return rows * (per_row + 4) + rows_ / 2 + columns * columns;
   }
 
+  /// Coordinate descent on a matrix, for one step.
+  static double sweeps(double size) { return 5 * size * size; }
   static double factoring(double size) { return size * size * (size / 200 + 2); }
 
   [[nodiscard]] double edges() const { return std::max(1.0, outputs_ * (outputs_ - 1) / 2); }

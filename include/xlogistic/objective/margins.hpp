@@ -12,6 +12,9 @@
 
 namespace xlogistic::detail {
 
+/// A margin at which a row's curvature can be lost beside that of correlated columns.
+inline constexpr double saturated = 12;
+
 /// A row's lead over the class `other`, which is not its own.
 inline double margin(const Objective& objective, const RowTable& scores, std::size_t row, std::size_t other) {
   if (objective.outputs() == 1) return scores[0][row] * (1 - 2 * static_cast<double>(other));
@@ -65,11 +68,7 @@ XLOGISTIC_KERNEL Movement movement_at(const Objective& objective, const Point& f
     const P label = P::load(targets.classes + i);
     const P weight = targets.weights_at(i, label);
     const auto own_score = [&](const RowTable& scores) XLOGISTIC_INLINED {
-      P own{};
-      P index{};
-      for (std::size_t k = 0; outputs > 1 && k < outputs; ++k, index = index + 1)
-        own = if_equal(label, index, P::load(scores[k] + i), own);
-      return own;
+      return outputs > 1 ? own_scores<W>(scores.from(0), outputs, i, label) : P{};
     };
     // Of two classes, the first leads by 0 - score, and the second by the opposite.
     const P sign = outputs == 1 ? P::all(1) - (label + label) : P::all(1);

@@ -36,7 +36,7 @@ struct Newton {
   /// Where a coefficient moves scores this far, the slope along an escape can be lost in rounding.
   static bool may_have_escaped(const detail::Conditioned& objective, const detail::Point& point) {
     for (std::size_t p = 0; objective.can_separate() && p < objective.columns() * objective.outputs(); ++p) {
-      if (std::abs(point.parameters[p]) * objective.reach(p / objective.outputs()) > 12) return true;
+      if (std::abs(point.parameters[p]) * objective.reach(p / objective.outputs()) > detail::saturated) return true;
     }
     return false;
   }

@@ -124,7 +124,7 @@ class ProximalDirection {
     constexpr double noticeable = 4.5e6;  // nanoseconds
     const auto slots = static_cast<double>(coordinates_.size());
     return objective_.matrix().is_sparse() && affordable_ != overflowed &&
-           5 * slots * slots + Costs::factoring(slots) > std::max(15 * costs_.pass(), noticeable);
+           Costs::sweeps(slots) + Costs::factoring(slots) > std::max(15 * costs_.pass(), noticeable);
   }
 
   void mark_slots(std::uint8_t mark) {
@@ -152,7 +152,7 @@ class ProximalDirection {
     const double affordable = 0.5 * costs_.pass() / price(all) * all;
     const double sample = needs_exact_ ? all : std::min(all, std::max(rows_per_slot_ * (slots + 50), affordable));
     // With the sweeps over it. Small ones are always worth it, for their exactness.
-    price_ = slots <= 200 ? 0 : (price(sample) + 5 * slots * slots) / costs_.pass();
+    price_ = slots <= 200 ? 0 : (price(sample) + Costs::sweeps(slots)) / costs_.pass();
     if (coordinates_.size() > largest_matrix) price_ = overflowed / 100;
     return sample < all / 2 ? static_cast<std::size_t>(sample) : 0;
   }

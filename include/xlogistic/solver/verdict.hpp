@@ -104,9 +104,6 @@ class Verdict {
   }
 
  private:
-  /// A margin at which a row's curvature can be lost beside that of correlated columns.
-  static constexpr double saturated = 12;
-
   /// Notes whether a step only raised margins. Returns a status if that settles the fit.
   std::optional<Status> follow_escape(const Point& to, const Vector& direction, const Movement& moved, bool is_close) {
     is_escaping_ = false;

@@ -58,8 +58,8 @@ class Sandwich {
     std::vector<std::size_t> rows;
     std::vector<double> weights;
     for (std::size_t i = 0; i < objective_.own_rows(); ++i) {
-      const double wrong = curvature_.of_class(1 - objective_.observations().class_of(i))[i];
       if (objective_.observations().weight(i) == 0) continue;
+      const double wrong = curvature_.of_class(1 - objective_.observations().class_of(i))[i];
       rows.push_back(i);
       weights.push_back(objective_.observations().weight(i) * wrong * wrong);
     }
