@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "xlogistic/model/fitted.hpp"
-#include "xlogistic/objective/adaptive_steps.hpp"
-#include "xlogistic/solver/stream_state.hpp"
+#include "xlogistic/solver/stochastic/adaptive_steps.hpp"
+#include "xlogistic/solver/stochastic/stream_state.hpp"
 
 namespace xlogistic::detail {
 

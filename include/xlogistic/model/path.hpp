@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "xlogistic/model/logistic_regression.hpp"
-#include "xlogistic/solver/path_follower.hpp"
+#include "xlogistic/solver/proximal/path_follower.hpp"
 
 namespace xlogistic {
 

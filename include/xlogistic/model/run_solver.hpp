@@ -5,9 +5,9 @@
 #include "xlogistic/model/agreement.hpp"
 #include "xlogistic/model/messages.hpp"
 #include "xlogistic/model/options.hpp"
-#include "xlogistic/objective/conditioning.hpp"
+#include "xlogistic/problem/conditioning.hpp"
 #include "xlogistic/solver/concept.hpp"
-#include "xlogistic/solver/separation.hpp"
+#include "xlogistic/solver/driver/separation.hpp"
 
 namespace xlogistic::detail {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "xlogistic/objective/row_task.hpp"
+#include "xlogistic/solver/stochastic/row_task.hpp"
 
 namespace xlogistic::detail {
 

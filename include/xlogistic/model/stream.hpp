@@ -12,7 +12,7 @@
 #include "xlogistic/model/batch_input.hpp"
 #include "xlogistic/model/fitted.hpp"
 #include "xlogistic/model/saved_records.hpp"
-#include "xlogistic/solver/stream_state.hpp"
+#include "xlogistic/solver/stochastic/stream_state.hpp"
 
 namespace xlogistic::detail {
 

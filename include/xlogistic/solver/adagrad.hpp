@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "xlogistic/objective/adaptive_steps.hpp"
-#include "xlogistic/solver/epochs.hpp"
+#include "xlogistic/solver/stochastic/adaptive_steps.hpp"
+#include "xlogistic/solver/stochastic/epochs.hpp"
 
 namespace xlogistic {
 

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string_view>
 
-#include "xlogistic/objective/merged_columns.hpp"
-#include "xlogistic/objective/subsample.hpp"
-#include "xlogistic/solver/dual_ascent.hpp"
+#include "xlogistic/problem/merged_columns.hpp"
+#include "xlogistic/problem/subsample.hpp"
+#include "xlogistic/solver/dual/dual_ascent.hpp"
 #include "xlogistic/solver/lbfgs.hpp"
 #include "xlogistic/solver/newton.hpp"
 #include "xlogistic/solver/proximal_newton.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "xlogistic/solver/fixed_rate.hpp"
+#include "xlogistic/solver/stochastic/fixed_rate.hpp"
 
 namespace xlogistic {
 

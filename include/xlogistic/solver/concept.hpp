@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "xlogistic/core/report.hpp"
-#include "xlogistic/objective/conditioned.hpp"
 #include "xlogistic/objective/objective.hpp"
+#include "xlogistic/problem/conditioned.hpp"
 
 namespace xlogistic {
 

@@ -4,9 +4,9 @@
 #include <string_view>
 #include <utility>
 
+#include "xlogistic/solver/driver/stopping.hpp"
 #include "xlogistic/solver/newton.hpp"
-#include "xlogistic/solver/quasi_newton_direction.hpp"
-#include "xlogistic/solver/stopping.hpp"
+#include "xlogistic/solver/smooth/quasi_newton_direction.hpp"
 
 namespace xlogistic {
 

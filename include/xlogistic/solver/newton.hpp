@@ -5,9 +5,9 @@
 #include <string_view>
 #include <utility>
 
-#include "xlogistic/objective/lone_separation.hpp"
-#include "xlogistic/solver/descent.hpp"
-#include "xlogistic/solver/newton_direction.hpp"
+#include "xlogistic/separation/lone_separation.hpp"
+#include "xlogistic/solver/driver/descent.hpp"
+#include "xlogistic/solver/smooth/newton_direction.hpp"
 
 namespace xlogistic {
 

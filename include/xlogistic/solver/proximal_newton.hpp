@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string_view>
 
-#include "xlogistic/solver/descent.hpp"
-#include "xlogistic/solver/proximal_descent.hpp"
+#include "xlogistic/solver/driver/descent.hpp"
+#include "xlogistic/solver/proximal/proximal_descent.hpp"
 
 namespace xlogistic {
 

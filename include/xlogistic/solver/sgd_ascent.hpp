@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "xlogistic/objective/row_steps.hpp"
-#include "xlogistic/solver/epochs.hpp"
+#include "xlogistic/solver/stochastic/epochs.hpp"
+#include "xlogistic/solver/stochastic/row_steps.hpp"
 
 namespace xlogistic {
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/hessian/hessian.hpp"
 #include "xlogistic/matrix/cholesky.hpp"
-#include "xlogistic/objective/hessian.hpp"
 
 namespace xlogistic::detail {
 

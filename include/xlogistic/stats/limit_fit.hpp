@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/objective/margins.hpp"
-#include "xlogistic/solver/starting_point.hpp"
-#include "xlogistic/stats/cone.hpp"
+#include "xlogistic/separation/cone.hpp"
+#include "xlogistic/separation/margins.hpp"
+#include "xlogistic/solver/driver/starting_point.hpp"
 #include "xlogistic/stats/likelihood.hpp"
 #include "xlogistic/stats/summary.hpp"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "xlogistic/matrix/gram_panel.hpp"
-#include "xlogistic/objective/conditioning.hpp"
+#include "xlogistic/problem/conditioning.hpp"
 #include "xlogistic/stats/limit_fit.hpp"
 #include "xlogistic/stats/marginal_effects.hpp"
 #include "xlogistic/stats/profile.hpp"

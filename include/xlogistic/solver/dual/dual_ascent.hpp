@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/core/random.hpp"
+#include "xlogistic/hessian/hessian_plan.hpp"
+#include "xlogistic/solver/concept.hpp"
+#include "xlogistic/solver/driver/starting_point.hpp"
+#include "xlogistic/solver/dual/dual_steps.hpp"
+#include "xlogistic/solver/dual/sparse_survey.hpp"
+
+namespace xlogistic::detail {
+
+/// Dual coordinate ascent. Where a row's own step hardly moves its score, as on text under a usual ridge, a few epochs
+/// reach the optimum, and none costs anything for each column.
+class DualAscent {
+ public:
+  DualAscent(Objective& objective, double tolerance)
+      : objective_(objective), tolerance_(tolerance), ridge_(DualSteps::common_ridge(objective)) {}
+
+  /// Returns nothing where it does not pay. It may also prove slow, and then leaves a good start in `parameters`.
+  std::optional<Status> run(Vector& parameters, Monitor& monitor) {
+    if (ridge_ == 0 || !suits_shape() || !(feedback() < 20) || !is_zero(parameters)) return {};
+    SparseSurvey survey(objective_);
+    const double squares = sum_of(objective_.execution().simd, survey.squares.data(), survey.squares.size());
+    // Wild values need conditioning, and could move a score further than the gap can see.
+    const bool is_tame = is_finite(squares) && squares < 1e12 * ridge_ * static_cast<double>(objective_.rows());
+    if (survey.repeats_intercept || !is_tame) return {};
+    monitor.report().constant_columns = std::move(survey.empty_columns);
+    return ascend(survey.squares, parameters, monitor);
+  }
+
+ private:
+  [[nodiscard]] bool suits_shape() const {
+    const std::size_t stored = objective_.matrix().stored();
+    const HessianPlan plan(objective_, Costs(objective_, stored), objective_.columns());
+    // In nanoseconds, an epoch on one thread against the three or so iterations that it saves, on all.
+    const std::size_t epoch = 2 * stored + 30 * objective_.rows();
+    const std::size_t iterations = 6 * stored / objective_.matrix().parts(1) + 30 * objective_.columns();
+    return stored > 0 && plan.kind() == HessianPlan::Kind::diagonal && epoch < iterations;
+  }
+
+  /// How far a row's own step moves its score, from a few rows. The epochs grow with it faster than the iterations of
+  /// L-BFGS do.
+  [[nodiscard]] double feedback() const {
+    double sum = 0;
+    double count = 0;
+    for (std::size_t i = 0; i < objective_.rows(); i += std::max<std::size_t>(objective_.rows() / 200, 8), ++count) {
+      const double weight = objective_.observations().weight(i);
+      if (weight > 0) objective_.matrix().read_row(i, [&](std::size_t /*column*/, double x) { sum += weight * x * x; });
+    }
+    return sum / count / (ridge_ * objective_.total_weight());
+  }
+
+  std::optional<Status> ascend(const Vector& squares, Vector& parameters, Monitor& monitor) {
+    require_positive("tolerance", tolerance_);
+    monitor.report().solver = "dual coordinate ascent";
+    set_base_rates(objective_, parameters);
+    const auto watched_value = [&] { return monitor.wants_objective() ? objective_.value(parameters) : 0; };
+    monitor.start(watched_value());
+    DualSteps steps(objective_, ridge_, squares, parameters);
+    Random random(0);
+    RowTable scores;
+    double value = base_loss(objective_);
+    double last_distance = overflowed;
+    double negligible = 0;
+    for (std::size_t epoch = 0;; ++epoch) {
+      const double distance = steps.run(shuffled_runs(random), negligible);
+      if (!monitor.step(watched_value())) {
+        monitor.finish(objective_.value(parameters));
+        return Status::cancelled;
+      }
+      const double rate = distance / std::exchange(last_distance, distance + 1e-300);
+      // All such rows together must stay well below what the next epoch can reach.
+      if (epoch > 1) negligible = distance * std::min(1.2 * rate * rate, 0.12) / static_cast<double>(objective_.rows());
+      // Only to say when to look: the objective is usually about twice the mean chance of the wrong class.
+      if (epoch == 2) value = std::min(value, 2 * steps.mean_error());
+      // The distance is from the middle of the epoch.
+      if (epoch > 0 && distance * std::sqrt(rate) / 2 <= tolerance_ * value) {
+        value = objective_.value_and_scores(parameters, scores);
+        if (value != overflowed && steps.gap(scores) <= tolerance_ * value) {
+          monitor.finish(value);
+          return Status::converged;
+        }
+      }
+      if (epoch >= 40 || (epoch >= 3 && !(rate < 0.6))) return {};
+    }
+  }
+
+  /// All rows, in short runs of neighbours: memory delivers those faster. Long runs would cost epochs.
+  [[nodiscard]] std::vector<std::size_t> shuffled_runs(Random& random) const {
+    const std::size_t rows = objective_.rows();
+    const std::size_t length =
+        std::clamp<std::size_t>(std::min(rows / 512, 1200 * rows / objective_.matrix().stored()), 1, 12);
+    std::vector<std::size_t> runs = all_indices((rows + length - 1) / length);
+    random.shuffle(runs);
+    std::vector<std::size_t> order(rows);
+    auto next = order.begin();
+    for (const std::size_t run : runs) {
+      for (std::size_t i = run * length; i < std::min(rows, (run + 1) * length); ++i) *next++ = i;
+    }
+    return order;
+  }
+
+  Objective& objective_;
+  double tolerance_;
+  double ridge_;
+};
+
+}  // namespace xlogistic::detail

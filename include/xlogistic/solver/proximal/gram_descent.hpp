@@ -1,0 +1,225 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "xlogistic/hessian/costs.hpp"
+#include "xlogistic/hessian/damping.hpp"
+#include "xlogistic/hessian/hessian.hpp"
+#include "xlogistic/hessian/quadratic_model.hpp"
+#include "xlogistic/hessian/weak_direction.hpp"
+#include "xlogistic/matrix/cholesky.hpp"
+
+namespace xlogistic::detail {
+
+/// Coordinate descent on an explicit Hessian of the working set. A sweep does not touch X, so it costs the same
+/// however many rows there are.
+class GramDescent {
+ public:
+  GramDescent(const Curvature& curvature, Coordinates& coordinates, const HessianOptions& options)
+      : hessian_(HessianBuilder(curvature, coordinates, options).build()),
+        simd_(curvature.objective().execution().simd) {
+    hessian_.mirror();
+    if (!curvature.objective().has_intercept()) return;
+    decouple_intercepts(coordinates);
+    if (coordinates.groups().size() == 1) return;
+    const auto stiffness = [&](const Coordinates::Group& group) { return hessian_[group.first][group.first]; };
+    pinned_ = std::ranges::max_element(coordinates.groups(), {}, stiffness)->first;
+  }
+
+  /// Whether some slot, other than on a bound, has no curvature at all.
+  [[nodiscard]] bool has_flat_slot(const QuadraticModel& model) const {
+    for (std::size_t slot = 0; slot < hessian_.size(); ++slot) {
+      if (!(hessian_[slot][slot] > 0) && !model.unknowns[slot].is_on_bound()) return true;
+    }
+    return false;
+  }
+
+  void damp(const Vector& curvatures) { add_to_diagonal(hessian_, curvatures); }
+
+  /// The BFGS update, by which a sampled or stale matrix learns from a step and the change of slopes that it caused.
+  /// Returns false if the step met far less curvature than the matrix has: its estimates of the gap are then too low.
+  bool learn(const Vector& step, const Vector& change) {
+    const std::size_t size = hessian_.size();
+    Vector expected(size);
+    add_times(step, expected);
+    const double modelled = dot(simd_, step.data(), expected.data(), size);
+    const double seen = dot(simd_, step.data(), change.data(), size);
+    if (modelled <= 1e-16) return true;
+    if (seen < 0.6 * modelled) return false;
+    for (std::size_t slot = 0; slot < size; ++slot) {
+      add_scaled(simd_, hessian_[slot], -expected[slot] / modelled, expected.data(), size, hessian_[slot]);
+      add_scaled(simd_, hessian_[slot], change[slot] / seen, change.data(), size, hessian_[slot]);
+    }
+    return true;
+  }
+
+  /// Minimises the model until at most `share` of its fall is left. `value` is the objective.
+  SweepFalls minimise(QuadraticModel& model, double share, double value) {
+    weak_step_ = {};
+    Vector slopes = model.slopes;
+    SweepFalls falls;
+    double spent = 0;
+    double settled = 0;
+    // Far from the optimum the model is soon replaced, so it is not worth many exact solves.
+    for (std::size_t jumps = 0;
+         jumps < (falls.total() > 1e-2 * value ? 5U : 30U) && !is_absurd(falls.total(), value);) {
+      falls.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
+      const auto interior = static_cast<double>(std::ranges::count_if(model.unknowns, &Unknown::is_interior));
+      const double price = Costs::factoring(interior);
+      spent += (interior + 8) * (static_cast<double>(hessian_.size()) * 0.1 + 10);
+      // Correlated columns make sweeps crawl, and can make them seem finished. An exact solve settles either.
+      const bool seems_done = falls.is_within(share, value);
+      if (seems_done && price > 3 * spent && falls.total() > 1e-5 * value) break;
+      if (!seems_done && spent < price) continue;
+      falls.add_exact(solve_interior(model.unknowns, slopes, value));
+      if (falls.total() - std::exchange(settled, falls.total()) <= share * falls.total() + 1e-18 * value) break;
+      if (is_optimal(model.unknowns, slopes)) break;
+      spent = 0;
+      ++jumps;
+    }
+    return falls;
+  }
+
+  /// In the slots: weak_direction() of the last minimum's interior unknowns.
+  [[nodiscard]] const Vector& weak_step() const { return weak_step_; }
+
+ private:
+  /// Moves each column's centre to its mean under this matrix, so that no coefficient has to wait for an intercept.
+  void decouple_intercepts(Coordinates& coordinates) {
+    const std::size_t size = hessian_.size();
+    Vector means(size);
+    for (const Coordinates::Group& group : coordinates.groups()) {
+      const std::size_t first = group.first + 1;
+      if (!(hessian_[group.first][group.first] > 1e-200)) continue;
+      for (std::size_t slot = first; slot < first + group.columns.size(); ++slot) {
+        coordinates.centres[slot] += means[slot] = hessian_[group.first][slot] / hessian_[group.first][group.first];
+        add_scaled(simd_, hessian_[slot], -means[slot], hessian_[group.first], size, hessian_[slot]);
+      }
+      for (std::size_t slot = 0; slot < size; ++slot) {
+        double* row = hessian_[slot];
+        add_scaled(simd_, row + first, -row[group.first], means.data() + first, group.columns.size(), row + first);
+      }
+    }
+  }
+
+  /// out += H·v
+  void add_times(const Vector& v, Vector& out) const {
+    for (std::size_t slot = 0; slot < v.size(); ++slot) {
+      if (v[slot] != 0) add_scaled(simd_, out.data(), v[slot], hessian_[slot], v.size(), out.data());
+    }
+  }
+
+  template <std::size_t W>
+  XLOGISTIC_KERNEL double sweep(std::vector<Unknown>& unknowns, double* slopes) const {
+    double fall = 0;
+    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
+      const double change = unknowns[slot].minimise(slopes[slot], hessian_[slot][slot], fall);
+      if (change != 0) add_scaled<W>(slopes, change, hessian_[slot], round_up(unknowns.size(), W), slopes);
+    }
+    return fall;
+  }
+
+  /// Newton's step for the unknowns that are neither at 0 nor on a bound, keeping their signs.
+  [[nodiscard]] Vector interior_step(const std::vector<Unknown>& unknowns, const Vector& slopes) {
+    std::vector<std::size_t> interior;
+    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
+      if (unknowns[slot].is_interior()) interior.push_back(slot);
+    }
+    Symmetric matrix(interior.size());
+    Vector diagonal(interior.size());
+    Vector solution(interior.size());
+    for (std::size_t a = 0; a < interior.size(); ++a) {
+      const Unknown& unknown = unknowns[interior[a]];
+      for (std::size_t b = a; b < interior.size(); ++b) matrix[a][b] = hessian_[interior[a]][interior[b]];
+      // Where columns are dependent, this sends the step far along their flat direction, until one reaches 0.
+      if (interior[a] == pinned_) matrix[a][a] *= 2;
+      diagonal[a] = matrix[a][a] += unknown.ridge + (unknown.lasso > 0 ? 2e-13 * matrix[a][a] : 0);
+      solution[a] = slopes[interior[a]] + unknown.ridge * unknown.value + std::copysign(unknown.lasso, unknown.value);
+    }
+    const auto in_slots = [&](const Vector& values, double sign) {
+      Vector step(values.empty() ? 0 : unknowns.size());
+      for (std::size_t a = 0; a < values.size(); ++a) step[interior[a]] = sign * values[a];
+      return step;
+    };
+    const Cholesky factor(std::move(matrix), simd_);
+    weak_step_ = in_slots(weak_direction(factor, diagonal, solution), 1);
+    factor.solve(solution.data());
+    return in_slots(solution, -1);
+  }
+
+  /// Where an unknown must stop if it moves in the direction of `step`.
+  static double barrier(const Unknown& unknown, double step) {
+    const bool nears_zero = unknown.lasso > 0 && (unknown.value > 0) != (step > 0);
+    if (step > 0) return nears_zero ? std::min(unknown.upper, 0.0) : unknown.upper;
+    return nears_zero ? std::max(unknown.lower, 0.0) : unknown.lower;
+  }
+
+  /// Minimises over the interior unknowns, letting go of those that meet a barrier. Returns the fall.
+  double solve_interior(std::vector<Unknown>& unknowns, Vector& slopes, double value) {
+    double fall = 0;
+    for (bool is_blocked = true; is_blocked && !is_absurd(fall, value);) is_blocked = jump(unknowns, slopes, fall);
+    return fall;
+  }
+
+  /// Whether no unknown that rests at 0 or on a bound would leave it.
+  [[nodiscard]] bool is_optimal(const std::vector<Unknown>& unknowns, const Vector& slopes) const {
+    double fall = 0;
+    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
+      Unknown trial = unknowns[slot];
+      if (!trial.is_interior() && trial.minimise(slopes[slot], hessian_[slot][slot], fall) != 0) return false;
+    }
+    return true;
+  }
+
+  /// Takes the longest part of the interior step that helps, stopping each unknown at its barrier, and adds the fall
+  /// to `total`. Returns whether any unknown met its barrier.
+  bool jump(std::vector<Unknown>& unknowns, Vector& slopes, double& total) {
+    const Vector step = interior_step(unknowns, slopes);
+    const std::size_t size = step.size();
+    double first_barrier = 1;
+    for (std::size_t slot = 0; slot < size; ++slot) {
+      const double room = std::abs(barrier(unknowns[slot], step[slot]) - unknowns[slot].value);
+      if (room < first_barrier * std::abs(step[slot])) first_barrier = room / std::abs(step[slot]);
+    }
+    Vector targets(size);
+    Vector change(size);
+    Vector bent(size);
+    for (const double wanted : {1.0, 0.5, 0.25, 0.1, 0.03, 0.0}) {
+      const double length = std::min(std::max(wanted, first_barrier * (1 + 1e-12)), 1.0);
+      double fall = 0;
+      for (std::size_t slot = 0; slot < size; ++slot) {
+        const Unknown& unknown = unknowns[slot];
+        const double stop = barrier(unknown, step[slot]);
+        targets[slot] = std::clamp(unknown.value + length * step[slot], std::min(stop, unknown.value),
+                                   std::max(stop, unknown.value));
+        change[slot] = targets[slot] - unknown.value;
+        fall -= change[slot] * slopes[slot] + (unknown.penalty(targets[slot]) - unknown.penalty(unknown.value));
+      }
+      bent.set_to_zero();
+      add_times(change, bent);
+      fall -= dot(simd_, change.data(), bent.data(), size) / 2;
+      // Up to the first barrier the model can only fall, whatever rounding says.
+      if (fall > 0 || (wanted <= first_barrier && fall > -1e-15)) {
+        for (std::size_t slot = 0; slot < size; ++slot) unknowns[slot].value = targets[slot];
+        add_scaled(simd_, slopes.data(), 1, bent.data(), size, slopes.data());
+        total += std::max(fall, 0.0);
+        return first_barrier < 1;
+      }
+      if (wanted <= first_barrier) break;
+    }
+    return false;
+  }
+
+  Symmetric hessian_;
+  Simd simd_;
+  /// Softmax is flat along "the same for every intercept". Exact solves stiffen this one, which changes no margin.
+  std::optional<std::size_t> pinned_;
+  Vector weak_step_;
+};
+
+}  // namespace xlogistic::detail
