@@ -59,6 +59,9 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wconversion)
 endif()
 
+include(cmake/compiled.cmake)
+xlogistic_add_compiled(${PROJECT_SOURCE_DIR}/include/xlogistic/compiled)
+
 if(XLOGISTIC_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

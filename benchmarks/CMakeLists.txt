@@ -1,13 +1,13 @@
 # Our side of the race. benchmarks/run builds each of these when it first needs it.
 foreach(entrant fit path job score_row summary read mapped stream)
   add_executable(bench_${entrant} entrants/${entrant}.cpp)
-  target_link_libraries(bench_${entrant} PRIVATE xlogistic::io)
+  target_link_libraries(bench_${entrant} PRIVATE xlogistic::compiled)
 endforeach()
 
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)
   add_executable(bench_ranks entrants/ranks.cpp)
-  target_link_libraries(bench_ranks PRIVATE xlogistic::xlogistic MPI::MPI_CXX)
+  target_link_libraries(bench_ranks PRIVATE xlogistic::compiled MPI::MPI_CXX)
 endif()
 
 # One program with and without a fit. Only their compile commands are wanted, to be timed.

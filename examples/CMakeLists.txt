@@ -5,13 +5,7 @@ file(GLOB chart_sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER chart_sources EXCLUDE REGEX "/(images|points)\\.cpp$")
 add_library(example_charts STATIC ${chart_sources})
 target_include_directories(example_charts PUBLIC .)
-target_link_libraries(example_charts PUBLIC xlogistic::io)
-# Loading OpenBLAS takes longer than a small fit, and its threads then spin. xtensor-blas's own loops do as well on the
-# small triangles that a fit gives them.
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  target_compile_options(example_charts PUBLIC -UHAVE_CBLAS -DXTENSOR_USE_FLENS_BLAS)
-  target_link_options(example_charts PUBLIC LINKER:--as-needed)
-endif()
+target_link_libraries(example_charts PUBLIC xlogistic::compiled)
 add_library(example_data STATIC support/images.cpp support/points.cpp)
 target_link_libraries(example_data PUBLIC example_charts)
 # One batch reads the standard library and xtensor once.

@@ -26,7 +26,7 @@ math(EXPR batch_size "(${source_count} - 1) / ${XLOGISTIC_TEST_BATCHES} + 1")
 add_executable(xlogistic_tests ${sources})
 set_target_properties(xlogistic_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
 target_include_directories(xlogistic_tests PRIVATE .)
-target_link_libraries(xlogistic_tests PRIVATE xlogistic::io doctest_main)
+target_link_libraries(xlogistic_tests PRIVATE xlogistic::compiled doctest_main)
 
 # doctest succeeds when a filter matches nothing.
 set(ran_some_cases "test cases: +[1-9]")

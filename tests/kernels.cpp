@@ -1,6 +1,8 @@
 #include <cmath>
 #include <vector>
 
+#include <xlogistic/matrix/cholesky.hpp>
+
 #include "support/data.hpp"
 
 namespace {

@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <vector>
 
+#include <xlogistic/hessian/factored_hessian.hpp>
+#include <xlogistic/problem/conditioning.hpp>
+
 #include "support/oracle.hpp"
 
 namespace {

@@ -16,7 +16,7 @@ PATH=$PWD/$environment/bin:$PATH
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
-check_format() { files '*.hpp' '*.cpp' | xargs -0 clang-format-16 --dry-run --Werror; }
+check_format() { files '*.hpp' '*.ipp' '*.cpp' | xargs -0 clang-format-16 --dry-run --Werror; }
 
 check_shell() { files run '*/run' '*.sh' | xargs -0 shellcheck --external-sources; }
 

@@ -22,6 +22,7 @@ include_apart() {
 programs=0
 while read -r file; do
   case $file in
+    include/*) ;; # The other files include the same definitions through the headers.
     # These replace something global.
     tests/main.cpp | benchmarks/entrants/score_row.cpp) include "$file" >"$units/small_${file##*/}" ;;
     tests/consumer/second_unit.cpp | examples/support/*) include "$file" >>"$units/programs.cpp" ;;

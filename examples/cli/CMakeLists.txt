@@ -16,6 +16,15 @@ check_linker_flag(CXX "-static-libstdc++;-static-libgcc" XLOGISTIC_HAS_STATIC_RU
 if(XLOGISTIC_HAS_STATIC_RUNTIME AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_options(xlogistic_command PRIVATE -static-libstdc++ -static-libgcc)
 endif()
+# Loading OpenBLAS takes longer than a small fit, and its threads then spin. xtensor-blas's own loops do as well on the
+# small triangles that a fit gives them.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_library(plain_blas OBJECT ${PROJECT_SOURCE_DIR}/include/xlogistic/compiled/blas.cpp)
+  target_link_libraries(plain_blas PRIVATE xlogistic::compiled)
+  target_compile_options(plain_blas PRIVATE -UHAVE_CBLAS -DXTENSOR_USE_FLENS_BLAS)
+  target_sources(xlogistic_command PRIVATE $<TARGET_OBJECTS:plain_blas>)
+  target_link_options(xlogistic_command PRIVATE LINKER:--as-needed)
+endif()
 set(programs xlogistic_command)
 if(XLOGISTIC_MPI)
   add_executable(xlogistic-mpi main_mpi.cpp)

@@ -11,7 +11,7 @@ add_executable(manual manual.cpp blocks.inc includes.inc)
 # As system headers, because an excerpt need not use what it declares.
 target_include_directories(manual SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(manual PRIVATE -O0)
-target_link_libraries(manual PRIVATE xlogistic::io $<TARGET_NAME_IF_EXISTS:xlogistic::mpi>)
+target_link_libraries(manual PRIVATE xlogistic::compiled $<TARGET_NAME_IF_EXISTS:xlogistic::mpi>)
 target_compile_definitions(manual PRIVATE $<$<BOOL:${XLOGISTIC_MPI}>:MANUAL_HAS_MPI>)
 
 xlogistic_add_test(NAME manual NEEDS tables PRINTS "Ran [1-9][0-9] blocks" "gpa +0.804038"

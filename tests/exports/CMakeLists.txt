@@ -4,7 +4,7 @@ if(NOT UNIX)
 endif()
 
 add_executable(convert_model convert.cpp)
-target_link_libraries(convert_model PRIVATE xlogistic::xlogistic nlohmann_json::nlohmann_json FastFloat::fast_float)
+target_link_libraries(convert_model PRIVATE xlogistic::compiled)
 
 foreach(export IN ITEMS c_header onnx liblinear locales)
   xlogistic_add_test(NAME exports.${export} PRINTS "Ran [1-9]"

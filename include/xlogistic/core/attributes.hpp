@@ -1,5 +1,7 @@
 #pragma once
 
+#include "xlogistic/core/engine.hpp"
+
 // What the library asks of g++ and clang. Other compilers decide for themselves.
 
 #if defined(__GNUC__) && !defined(XLOGISTIC_SCALAR_ONLY)

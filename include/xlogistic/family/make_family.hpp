@@ -3,16 +3,16 @@
 #include <cstddef>
 #include <memory>
 
-#include "xlogistic/family/binomial.hpp"
-#include "xlogistic/family/multinomial.hpp"
+#include "xlogistic/family/family.hpp"
 
 namespace xlogistic::detail {
 
 constexpr std::size_t outputs_for(std::size_t classes) { return classes == 2 ? 1 : classes; }
 
-XLOGISTIC_OUT_OF_LINE inline std::unique_ptr<Family> make_family(std::size_t classes, Simd simd) {
-  if (classes == 2) return std::make_unique<Binomial>(simd);
-  return std::make_unique<Multinomial>(classes, simd);
-}
+std::unique_ptr<Family> make_family(std::size_t classes, Simd simd);
 
 }  // namespace xlogistic::detail
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/family/make_family.ipp"
+#endif

@@ -31,6 +31,32 @@ Scaled<E> scaled(E&& values, double factor) {
 
 namespace detail {
 
+template <Number Element>
+std::unique_ptr<Matrix> dense_matrix(DenseStorage<Element> storage, Execution execution) {
+  return std::make_unique<DenseMatrix<Element>>(std::move(storage), execution);
+}
+
+template <Number Value, std::integral Index>
+std::unique_ptr<Matrix> sparse_matrix(const CsrView<Value, Index>& x, Execution execution) {
+  return std::make_unique<SparseMatrix<Value, Index>>(x, execution);
+}
+
+// The usual element types are part of the compiled engine. Any other is compiled where it is used.
+#define XLOGISTIC_USUAL_MATRICES(prefix)                                                                  \
+  prefix template std::unique_ptr<Matrix> dense_matrix(DenseStorage<double>, Execution);                  \
+  prefix template std::unique_ptr<Matrix> dense_matrix(DenseStorage<float>, Execution);                   \
+  prefix template std::unique_ptr<Matrix> dense_matrix(DenseStorage<std::uint8_t>, Execution);            \
+  prefix template std::unique_ptr<Matrix> sparse_matrix(const CsrView<double, std::int32_t>&, Execution); \
+  prefix template std::unique_ptr<Matrix> sparse_matrix(const CsrView<double, std::int64_t>&, Execution); \
+  prefix template std::unique_ptr<Matrix> sparse_matrix(const CsrView<float, std::int32_t>&, Execution);  \
+  prefix template std::unique_ptr<Matrix> sparse_matrix(const CsrView<float, std::int64_t>&, Execution)
+
+#ifndef XLOGISTIC_WITH_ENGINE
+XLOGISTIC_USUAL_MATRICES(extern);
+#elif defined(XLOGISTIC_IMPLEMENTATION)
+XLOGISTIC_USUAL_MATRICES();
+#endif
+
 template <class E>
 concept Strided = Expression<E> && xt::has_data_interface<E>::value && xt::has_strides<E>::value;
 
@@ -56,7 +82,7 @@ std::unique_ptr<Matrix> borrow(const Scaled<Held>& scaled, Execution execution) 
     storage.data = copy->data();
     storage.owner = copy;
   }
-  return std::make_unique<DenseMatrix<Element>>(std::move(storage), resolved(execution));
+  return dense_matrix(std::move(storage), resolved(execution));
 }
 
 template <Expression E>
@@ -66,7 +92,7 @@ std::unique_ptr<Matrix> borrow(const E& x, Execution execution) {
 
 template <Number Value, std::integral Index>
 std::unique_ptr<Matrix> borrow(const CsrView<Value, Index>& x, Execution execution) {
-  auto matrix = std::make_unique<SparseMatrix<Value, Index>>(x, resolved(execution));
+  auto matrix = sparse_matrix(x, resolved(execution));
   // The check is quick, and a stream's batch should not wait for a thread that it otherwise has no use for.
   run_shares(x.rows(), parts_for(matrix->execution(), matrix->stored() / 4),
              [&](std::size_t /*part*/, Range rows) { x.check_indices(rows.begin, rows.end); });

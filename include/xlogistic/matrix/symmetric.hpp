@@ -59,6 +59,9 @@ class Triangle {
 
 using Symmetric = Triangle<double>;
 
+/// The most parameters whose full curvature matrix is ever formed: 128 MB, and a second or two to factor.
+inline constexpr std::size_t largest_matrix = 4000;
+
 /// Adds up the threads' matrices, in a fixed order.
 inline Symmetric total_of(std::vector<Symmetric> parts, Simd simd) {
   for (std::size_t part = 1; part < parts.size(); ++part) parts[0].add(parts[part], simd);

@@ -24,30 +24,7 @@ class FoldFit {
   FoldFit() = default;
 
   FoldFit(const Matrix& matrix, const Responses& all, const Folds& folds, std::size_t fold, const PathOptions& options,
-          bool balanced, Metric metric)
-      : scores_(options.strengths.size()) {
-    Responses training = all;
-    if (training.observations.weights.empty()) training.observations.weights = Vector(matrix.rows(), 1);
-    for (std::size_t i = 0; i < matrix.rows(); ++i) {
-      if (folds.of_row[i] != fold) continue;
-      rows_.push_back(i);
-      training.observations.weights[i] = 0;
-    }
-    training.observations.add_up();
-    Observations held_out = all.observations.select(rows_);
-    if (balanced) {
-      held_out.weights = balanced_weights(held_out, training.observations);
-      balance_classes(training.observations);
-      held_out.add_up();
-    }
-    weight_ = held_out.total;
-    const auto family = make_family(all.classes.size(), matrix.execution().simd);
-    path_ = follow_path(matrix, training, options,
-                        [&](std::size_t number, const FitReport& /*report*/, const RowTable& scores) {
-                          scores_[number] = measure(metric, *family, held_out, scores);
-                          return true;
-                        });
-  }
+          bool balanced, Metric metric);
 
   [[nodiscard]] double weight() const { return weight_; }
   [[nodiscard]] double score(std::size_t strength) const { return scores_[strength]; }
@@ -55,29 +32,7 @@ class FoldFit {
 
  private:
   [[nodiscard]] double measure(Metric metric, const Family& family, const Observations& held_out,
-                               const RowTable& all_scores) const {
-    const std::size_t count = rows_.size();
-    RowTable scores(family.outputs(), count);
-    for (std::size_t k = 0; k < family.outputs(); ++k) {
-      for (std::size_t r = 0; r < count; ++r)
-        scores[k][r] = all_scores[k][rows_[r]] + (held_out.offsets.empty() ? 0 : held_out.offsets[k][r]);
-    }
-    if (metric == Metric::log_loss)
-      return family.residuals(scores.from(0), count, held_out.targets(0), WantLoss::yes) / held_out.total;
-    const std::size_t width = family.classes();
-    RowTable probabilities(width, count);
-    // Logarithms keep the order of rows whose probabilities round to 1.
-    family.probabilities(scores.from(0), count, metric == Metric::auc ? Logarithm::yes : Logarithm::no,
-                         probabilities.from(0));
-    Predictions p{width, Vector(count * width), Array<std::size_t>(count), held_out.weights};
-    write_rows({0, count, probabilities.from(0)}, width, p.values.data());
-    for (std::size_t r = 0; r < count; ++r) p.classes[r] = held_out.class_of(r);
-    if (metric == Metric::auc) return roc_auc(p);
-    if (metric == Metric::brier) return brier_score(p);
-    return weighted_mean(count, p.weights, [&](std::size_t r) {
-      return best_class(scores.from(0), family.outputs(), r, 0) == p.classes[r] ? 1.0 : 0.0;
-    });
-  }
+                               const RowTable& all_scores) const;
 
   std::vector<std::size_t> rows_;
   double weight_ = 0;
@@ -87,3 +42,7 @@ class FoldFit {
 
 }  // namespace detail
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/model/fold_fit.ipp"
+#endif

@@ -18,35 +18,10 @@
 
 namespace xlogistic::detail {
 
-inline RowTable read_offsets(const Values& given, std::size_t rows, std::size_t outputs) {
-  if (given.empty()) return {};
-  if (given.size() != rows * outputs)
-    fail("offsets must have ", rows, " × ", outputs, " values (rows × outputs), but has ", given.size());
-  given.require_width("offsets", outputs, "rows × outputs");
-  RowTable offsets(outputs, rows);
-  for (std::size_t p = 0; p < given.size(); ++p) {
-    if (!is_finite(given[p])) fail("offsets must be finite, but row ", p / outputs, " has ", given[p]);
-    offsets[p % outputs][p / outputs] = given[p];
-  }
-  return offsets;
-}
+RowTable read_offsets(const Values& given, std::size_t rows, std::size_t outputs);
 
-inline void apply_class_weights(const std::vector<std::pair<std::int64_t, double>>& by_label, const Labels& labels,
-                                Vector& weights, Ranks ranks = {}) {
-  if (by_label.empty()) return;
-  const ClassIndex present(labels, {}, ranks);
-  Vector factors(present.size(), 1);
-  for (const auto& [label, weight] : by_label) {
-    if (present.find(label) < 0) fail("class_weights names the label ", label, ", which is not in y");
-    if (!is_finite(weight) || weight < 0)
-      fail("the weight of class ", label, " must be finite and at least 0, but is ", weight);
-    factors[static_cast<std::size_t>(present.find(label))] = weight;
-  }
-  if (weights.empty()) weights = Vector(labels.size(), 1);
-  for (std::size_t i = 0; i < labels.size(); ++i)
-    weights[i] *= factors[static_cast<std::size_t>(present.find(labels[i]))];
-  require_usable_total(weights, labels.size(), ranks);
-}
+void apply_class_weights(const std::vector<std::pair<std::int64_t, double>>& by_label, const Labels& labels,
+                         Vector& weights, Ranks ranks = {});
 
 /// The weights of `rows` under the class weights that balance `basis`.
 inline Vector balanced_weights(const Observations& rows, const Observations& basis) {
@@ -69,29 +44,7 @@ struct Responses {
 };
 
 /// Balancing is left to the caller, because a cross-validation fold must balance its own rows.
-inline Responses read_responses(std::size_t rows, const Labels& labels, const FitOptions& options) {
-  const Ranks ranks(options.team);
-  if (ranks.total(rows) == 0) fail("X has no rows");
-  Vector weights;
-  together(options.team, [&] {
-    require_one_for_each_row("y", labels.size(), rows);
-    weights = read_each_weight(options.weights, rows);
-  });
-  require_usable_total(weights, rows, ranks);
-  apply_class_weights(options.class_weights.by_label, labels, weights, ranks);
-  ClassIndex classes(labels, weights, ranks);
-  if (classes.size() < 2) {
-    fail("y has only one class (", classes.labels()[0],
-         !ranks.any(!weights.empty()) ? "" : ", among rows with positive weight", "); a fit needs two");
-  }
-  Observations observations(rows, classes.size(), ranks);
-  // A row with no weight may have a label that is no class.
-  for (std::size_t i = 0; i < rows; ++i) observations.classes[i] = std::max(classes.find(labels[i]), 0);
-  observations.weights = std::move(weights);
-  together(options.team, [&] { observations.offsets = read_offsets(options.offsets, rows, observations.outputs()); });
-  observations.add_up();
-  return {std::move(classes), std::move(observations)};
-}
+Responses read_responses(std::size_t rows, const Labels& labels, const FitOptions& options);
 
 struct FitInput {
   std::unique_ptr<Matrix> matrix;
@@ -113,3 +66,7 @@ FitInput read_input(const X& x, const Y& y, const FitOptions& options) {
 }
 
 }  // namespace xlogistic::detail
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/model/input.ipp"
+#endif

@@ -11,7 +11,6 @@
 
 #include "xlogistic/model/batch_input.hpp"
 #include "xlogistic/model/fitted.hpp"
-#include "xlogistic/model/saved_records.hpp"
 #include "xlogistic/solver/stochastic/stream_state.hpp"
 
 namespace xlogistic::detail {
@@ -69,59 +68,9 @@ class Batch {
   }
 
   /// On overflow, which returns false, and on bad input, which throws, the parameters and the state are put back.
-  bool try_to_learn(Callback<const RowTask&, bool&> sweep, Vector& parameters, StreamState& state) const {
-    const std::size_t outputs = observations_.outputs();
-    const bool had_accumulators = !state.accumulators.empty();
-    const double weight = state.weight;
-    SavedRecords coefficients(parameters.data(), outputs, changed());
-    SavedRecords accumulators(state.accumulators.data(), state.accumulators.size() / (columns_ + 1), touched_);
-    const auto undo = [&] {
-      coefficients.restore();
-      accumulators.restore();
-      state.weight = weight;
-      if (!had_accumulators) state = {state.rows, weight, state.loss};
-    };
-    const auto is_all_finite = [](const std::vector<double>& values) { return std::ranges::all_of(values, is_finite); };
+  bool try_to_learn(Callback<const RowTask&, bool&> sweep, Vector& parameters, StreamState& state) const;
 
-    try {
-      const std::vector<std::size_t> order = all_indices(matrix_.rows());
-      RowTable scores(outputs, matrix_.rows());
-      bool finite = false;
-      sweep({matrix_, observations_, columns_, penalty_, intercept_, order, changed(), 0, &scores}, finite);
-      const double loss =
-          state.loss + make_family(classes_.size(), matrix_.execution().simd)
-                           ->residuals(scores.from(0), matrix_.rows(), observations_.targets(0), WantLoss::yes);
-      if (finite && is_finite(loss) && coefficients.are_finite() &&
-          (had_accumulators ? accumulators.are_finite() : is_all_finite(state.accumulators))) {
-        state.rows += matrix_.rows();
-        state.loss = loss;
-        if (state.rows == 0) state = {};
-        return true;
-      }
-    } catch (...) {
-      undo();
-      throw;
-    }
-    undo();
-    return false;
-  }
-
-  [[nodiscard]] FitReport report(std::string_view solver, bool was_learnt, const StreamState& state) const {
-    FitReport report{.solver = std::string(solver), .iterations = 1, .passes = 1};
-    report.objective = state.weight > 0 ? state.loss / state.weight : 0;
-    // A poor start or a change in the data can cost more than guessing for a while, but not several times as much.
-    const bool is_lost = state.rows >= 100 && report.objective > 5 * std::log(static_cast<double>(classes_.size()));
-    if (was_learnt && !is_lost) {
-      report.message = report.solver + " has stepped through " + std::to_string(state.rows) + " rows.";
-      return report;
-    }
-    report.status = Status::diverged;
-    report.message = was_learnt ? join(solver, " diverged: its log-loss over ", state.rows, " rows is ",
-                                       report.objective, ", far worse than guessing.")
-                                : join(solver, " diverged: this batch overflowed, and was left out.");
-    report.message += " Lower the learning rate or scale the columns.";
-    return report;
-  }
+  [[nodiscard]] FitReport report(std::string_view solver, bool was_learnt, const StreamState& state) const;
 
   const Matrix& matrix_;
   const FitOptions& options_;
@@ -135,3 +84,7 @@ class Batch {
 };
 
 }  // namespace xlogistic::detail
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/model/stream.ipp"
+#endif

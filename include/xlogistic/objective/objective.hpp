@@ -111,16 +111,7 @@ class Objective {
   }
 
   /// to = from + step·direction, within the bounds.
-  void take_step(const Vector& from, double step, const Vector& direction, Vector& to) const {
-    to.reuse(size());
-    detail::add_scaled(execution(), from, step, direction, to.data());
-    for (std::size_t p = 0; penalty_.has_bounds() && p < size(); ++p) {
-      // A step onto a bound must land on it exactly.
-      const std::size_t j = p / outputs();
-      if (step * direction[p] <= penalty_.lower[j] - from[p]) to[p] = penalty_.lower[j];
-      if (step * direction[p] >= penalty_.upper[j] - from[p]) to[p] = penalty_.upper[j];
-    }
-  }
+  void take_step(const Vector& from, double step, const Vector& direction, Vector& to) const;
 
   /// Changes the penalty, and brings an evaluated point up to date without reading X.
   void set_strengths(double l1, double l2, detail::Point& point) {
@@ -133,74 +124,17 @@ class Objective {
   }
 
   /// Adds the L2 term's gradient to `gradient`, which may be null, after scaling it. Returns the whole penalty.
-  double apply_penalty(const Vector& parameters, Vector* gradient, double scale) const {
-    const std::size_t count = outputs();
-    const auto body = [&](detail::Range range, double& total) {
-      double* slopes = gradient != nullptr ? gradient->data() : nullptr;
-      total = XLOGISTIC_AT_WIDTH(execution().simd, penalty_.apply<W>(range, count, parameters.data(), slopes, scale));
-    };
-    const double value = detail::sum_over_shares(columns() + 1, detail::parts_for(execution(), 4 * size()), body);
-    for (std::size_t h = 0; gradient != nullptr && h < held_.size(); ++h)
-      std::fill_n(&(*gradient)[held_[h] * count], count, 0.0);
-    return value;
-  }
+  double apply_penalty(const Vector& parameters, Vector* gradient, double scale) const;
 
   /// What a pass does to each block; it may add to its thread's total.
   using Visit = detail::Callback<const detail::Block&, double&>;
 
   /// One pass on all threads and ranks, and the one place where their sums meet. `sums`, unless null, becomes (X,
   /// 1)ᵀ·values. Returns the sum of the totals.
-  double sweep(std::size_t width, const double* coefficients, Visit visit, Vector* sums, bool squared = false) {
-    ++passes_;
-    const std::size_t parts = matrix_.parts(width);
-    const std::size_t length = (columns() + 1) * width;
-    const Simd simd = execution().simd;
-    partial_sums_.resize(parts);
-    Vector totals(parts);
-    detail::run_parts(parts, [&](std::size_t part) {
-      double* own = nullptr;
-      if (sums != nullptr) {
-        Vector& buffer = part == 0 ? *sums : partial_sums_[part];
-        buffer.reuse(length);
-        buffer.set_to_zero();
-        own = buffer.data();
-      }
-      double total = 0;
-      const auto on_block = [&](const detail::Block& block) {
-        visit(block, total);
-        for (std::size_t k = 0; own != nullptr && k < width; ++k) {
-          own[length - width + k] += detail::sum_of(simd, block.values[k], block.count);
-        }
-      };
-      matrix_.run({width, coefficients, on_block, own, squared}, matrix_.rows_of(part, parts));
-      totals[part] = total;
-    });
-    for (std::size_t part = 1; part < parts; ++part) {
-      totals[0] += totals[part];
-      if (sums != nullptr) detail::add_scaled(execution(), *sums, 1, partial_sums_[part], sums->data());
-    }
-    std::span<double> all_sums = sums != nullptr ? std::span<double>(*sums) : std::span<double>();
-    ranks().sum(totals[0], all_sums);
-    return totals[0];
-  }
+  double sweep(std::size_t width, const double* coefficients, Visit visit, Vector* sums, bool squared = false);
 
  private:
-  double evaluate(const Vector& parameters, Vector* gradient, detail::RowTable* scores, detail::WantLoss want) {
-    if (parameters.size() != size())
-      detail::fail("the objective has ", size(), " parameters, but got ", parameters.size());
-    const double* intercepts = &parameters[columns() * outputs()];
-    const auto visit = [&](const detail::Block& block, double& loss) {
-      const bool finite =
-          complete_scores(execution().simd, block, outputs(), intercepts, scores, observations_.offsets);
-      loss += family_->residuals(block.values, block.count, observations_.targets(block.first), want);
-      if (!finite) loss = std::numeric_limits<double>::quiet_NaN();
-    };
-    const double loss = sweep(outputs(), parameters.data(), visit, gradient);
-    const double value = loss / total_weight() + apply_penalty(parameters, gradient, 1 / total_weight());
-    if (detail::is_finite(value)) return value;
-    if (!std::exchange(found_finite_, true)) together(ranks().team(), [&] { matrix_.require_finite(); });
-    return detail::overflowed;
-  }
+  double evaluate(const Vector& parameters, Vector* gradient, detail::RowTable* scores, detail::WantLoss want);
 
   const detail::Matrix& matrix_;
   const detail::Observations& observations_;
@@ -214,3 +148,7 @@ class Objective {
 };
 
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/objective/objective.ipp"
+#endif

@@ -10,9 +10,6 @@
 
 namespace xlogistic::detail {
 
-/// The most parameters whose full curvature matrix is ever formed: 128 MB, and a second or two to factor.
-inline constexpr std::size_t largest_matrix = 4000;
-
 /// The Gram matrix of (1, columns) over some rows of each rank; without an intercept, its first slot stands apart.
 inline Symmetric centred_gram(const Conditioned& objective, Indices rows, const Vector& weights, Indices columns) {
   const Matrix& matrix = objective.matrix();

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "xlogistic/solver/stochastic/adaptive_steps.hpp"
 #include "xlogistic/solver/stochastic/epochs.hpp"
 
 namespace xlogistic {
@@ -30,15 +29,11 @@ struct AdaGrad {
   }
 
   /// One step for each of the task's rows. Returns false if a score overflows.
-  bool sweep(const detail::RowTask& task, Vector& w, StreamState& state) const {
-    detail::require_positive("learning_rate", learning_rate);
-    if (state.accumulators.empty()) {
-      if (state.weight > 0) detail::fail("this stream began with SgdAscent, and cannot go on with AdaGrad");
-      state.accumulators.resize((task.columns + 1) * (detail::AdaptiveSteps::pulls + task.outputs()));
-      if (!detail::is_zero(w)) state.origin.assign(w.begin(), w.end());
-    }
-    return detail::AdaptiveSteps(task, learning_rate, state.accumulators, state.origin, state.weight).run(w);
-  }
+  bool sweep(const detail::RowTask& task, Vector& w, StreamState& state) const;
 };
 
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/solver/adagrad.ipp"
+#endif

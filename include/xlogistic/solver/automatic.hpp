@@ -3,12 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "xlogistic/problem/merged_columns.hpp"
-#include "xlogistic/problem/subsample.hpp"
-#include "xlogistic/solver/dual/dual_ascent.hpp"
-#include "xlogistic/solver/lbfgs.hpp"
-#include "xlogistic/solver/newton.hpp"
-#include "xlogistic/solver/proximal_newton.hpp"
+#include "xlogistic/solver/concept.hpp"
 
 namespace xlogistic {
 
@@ -21,40 +16,19 @@ struct Automatic {
   static constexpr bool handles_l1 = true;
 
   /// Tried first: conditioning a wide X would take as long as this whole fit.
-  std::optional<Status> solve_unconditioned(Objective& objective, Vector& parameters, Monitor& monitor) const {
-    return detail::DualAscent(objective, tolerance).run(parameters, monitor);
-  }
+  std::optional<Status> solve_unconditioned(Objective& objective, Vector& parameters, Monitor& monitor) const;
 
-  Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
-    if (detail::MergedColumns::pays(objective) && detail::is_zero(parameters)) {
-      detail::MergedColumns merged(objective);
-      Vector fewer(merged.objective().size());
-      const Status status = detail::solve_from(*this, merged.objective(), fewer, monitor);
-      merged.expand(fewer, parameters);
-      objective.count_passes(merged.objective().passes());
-      return status;
-    }
-    // With rows to spare, a fit to some of them saves the first few passes over all.
-    if (detail::Subsample::pays(objective) && detail::is_zero(parameters)) {
-      detail::Subsample part(objective);
-      detail::Unwatched side;
-      detail::solve_from(Automatic{part.useful_tolerance()}, part.objective(), parameters, side.monitor);
-    }
-    return detail::solve_from(*this, objective, parameters, monitor);
-  }
+  static constexpr bool handles_team = true;
+  static constexpr bool standardizes = true;
 
-  Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
-    const auto run = [&]<class Choice>(const Choice& choice) {
-      monitor.report().solver = Choice::name;
-      return choice.improve(objective, point, monitor);
-    };
-    if (!objective.penalty().is_smooth()) return run(ProximalNewton{.tolerance = tolerance});
-    const detail::Costs costs(objective);
-    const double hessian = costs.exact_hessian(static_cast<double>(objective.movable_columns().size() + 1));
-    // Newton takes about half the iterations, and less setting up.
-    if (hessian <= 0.5 * costs.pass() + 50'000) return run(Newton{.tolerance = tolerance});
-    return run(Lbfgs{.tolerance = tolerance});
-  }
+  Status solve(Objective& objective, Vector& parameters, Monitor& monitor) const;
+  Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const;
+
+  Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const;
 };
 
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/solver/automatic.ipp"
+#endif

@@ -9,9 +9,12 @@
 
 #include "xlogistic/core/report.hpp"
 #include "xlogistic/objective/objective.hpp"
-#include "xlogistic/problem/conditioned.hpp"
 
 namespace xlogistic {
+
+namespace detail {
+class Conditioned;
+}
 
 /// Returns false to cancel the fit.
 using ProgressCallback = std::function<bool(const Progress&)>;
@@ -57,27 +60,20 @@ class Monitor {
 /// stopped. Unless it declares `static constexpr bool handles_l1 = true`, L1 and bounds are refused for it.
 /// Unless it declares `handles_team` likewise, so is a team: it must then take the same steps on every rank.
 template <class S>
-concept PlainSolver = requires(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
+concept Solver = requires(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
   { S::name } -> std::convertible_to<std::string_view>;
   { solver.solve(objective, parameters, monitor) } -> std::same_as<Status>;
 };
-
-/// The library's own solvers that need no tuning take a conditioned objective instead.
-template <class S>
-concept ConditionedSolver =
-    !PlainSolver<S> && requires(const S& solver, detail::Conditioned& objective, Vector& parameters, Monitor& monitor) {
-      { S::name } -> std::convertible_to<std::string_view>;
-      { solver.solve(objective, parameters, monitor) } -> std::same_as<Status>;
-    };
-
-template <class S>
-concept Solver = PlainSolver<S> || ConditionedSolver<S>;
 
 template <class S>
 concept HandlesL1 = Solver<S> && requires { requires S::handles_l1; };
 
 template <class S>
-concept HandlesTeam = ConditionedSolver<S> || (PlainSolver<S> && requires { requires S::handles_team; });
+concept HandlesTeam = Solver<S> && requires { requires S::handles_team; };
+
+/// The policies that need no tuning measure the columns anyway, and so apply `standardize` themselves.
+template <class S>
+concept Standardizes = Solver<S> && requires { requires S::standardizes; };
 
 namespace detail {
 
@@ -86,14 +82,6 @@ struct Unwatched {
   FitReport report;
   Monitor monitor{report};
 };
-
-template <ConditionedSolver S>
-FitReport solve_quietly(const S& solver, Conditioned& objective, Vector parameters = {}) {
-  if (parameters.empty()) parameters = Vector(objective.size());
-  Unwatched side;
-  side.report.status = solver.solve(objective, parameters, side.monitor);
-  return side.report;
-}
 
 }  // namespace detail
 }  // namespace xlogistic

@@ -5,9 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "xlogistic/separation/lone_separation.hpp"
-#include "xlogistic/solver/driver/descent.hpp"
-#include "xlogistic/solver/smooth/newton_direction.hpp"
+#include "xlogistic/solver/concept.hpp"
 
 namespace xlogistic {
 
@@ -19,27 +17,21 @@ struct Newton {
 
   static constexpr std::string_view name = "Newton";
 
-  Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const {
-    return detail::solve_from(*this, objective, parameters, monitor);
-  }
+  static constexpr bool handles_team = true;
+  static constexpr bool standardizes = true;
 
-  Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const {
-    detail::NewtonDirection finder(objective);
-    const Status status = detail::Descent{tolerance, iterations}.run(objective, finder, point, monitor);
-    if ((status != Status::converged && status != Status::stalled) || !may_have_escaped(objective, point))
-      return status;
-    monitor.report().separating_columns = detail::lone_separating_columns(objective);
-    return monitor.report().separating_columns.empty() ? status : Status::separated;
-  }
+  Status solve(Objective& objective, Vector& parameters, Monitor& monitor) const;
+  Status solve(detail::Conditioned& objective, Vector& parameters, Monitor& monitor) const;
+
+  Status improve(detail::Conditioned& objective, detail::Point& point, Monitor& monitor) const;
 
  private:
   /// Where a coefficient moves scores this far, the slope along an escape can be lost in rounding.
-  static bool may_have_escaped(const detail::Conditioned& objective, const detail::Point& point) {
-    for (std::size_t p = 0; objective.can_separate() && p < objective.columns() * objective.outputs(); ++p) {
-      if (std::abs(point.parameters[p]) * objective.reach(p / objective.outputs()) > detail::saturated) return true;
-    }
-    return false;
-  }
+  static bool may_have_escaped(const detail::Conditioned& objective, const detail::Point& point);
 };
 
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/solver/newton.ipp"
+#endif

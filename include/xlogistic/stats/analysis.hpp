@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/solver/driver/conditioned_fit.hpp"
+#include "xlogistic/solver/newton.hpp"
 #include "xlogistic/stats/diagnostics.hpp"
 #include "xlogistic/stats/sandwich.hpp"
 #include "xlogistic/stats/term_table.hpp"

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <cstddef>
 
-#include "xlogistic/stats/contrasts.hpp"
-#include "xlogistic/stats/row_effects.hpp"
 #include "xlogistic/stats/summary.hpp"
 
 namespace xlogistic {
@@ -17,39 +15,25 @@ struct ProbabilityIntervals {
   xt::xtensor<double, 2> upper;
 };
 
+namespace detail {
+
+/// `logarithms` are those of the rows' probabilities.
+ProbabilityIntervals probability_intervals(const Summary& summary, const Matrix& matrix,
+                                           const xt::xtensor<double, 2>& logarithms);
+
+}  // namespace detail
+
 /// Wald intervals for each class's log-odds, at the summary's level and covariance, turned back into probabilities.
 template <Features X>
 ProbabilityIntervals probability_intervals(const Summary& summary, const X& x, const PredictOptions& options = {}) {
   if (summary.covariance_root.empty())
     detail::fail("this fit has no intervals for its probabilities. ", summary.message);
   const xt::xtensor<double, 2> logarithms = summary.model.predict_log_proba(x, options);
-  ProbabilityIntervals result{logarithms, logarithms, logarithms};
-  const std::size_t classes = summary.class_totals.size();
-  const double z = detail::normal_bound(summary.level);
-  const auto matrix = detail::borrow(x, options.execution);
-  const auto on_row = [&](std::size_t /*part*/, const detail::RowEffects& effects) {
-    const std::size_t i = effects.row();
-    Vector shares(classes);
-    for (std::size_t k = 0; k < classes; ++k) {
-      // The log-odds of class k is its score less the log-sum of the others', whose slopes are their shares.
-      double highest = -detail::unbounded;
-      for (std::size_t l = 0; l < classes; ++l) highest = l == k ? highest : std::max(highest, logarithms(i, l));
-      double rest = 0;
-      for (std::size_t l = 0; l < classes; ++l) rest += shares[l] = l == k ? 0 : std::exp(logarithms(i, l) - highest);
-      const double error = detail::length_of(effects.directions(), [&](std::size_t r) {
-        double change = effects.on_class(r, k);
-        for (std::size_t l = 0; l < classes; ++l) change -= shares[l] / rest * effects.on_class(r, l);
-        return change;
-      });
-      const double log_odds = logarithms(i, k) - highest - std::log(rest);
-      result.probability(i, k) = std::exp(logarithms(i, k));
-      result.lower(i, k) = detail::logistic(log_odds - z * error);
-      result.upper(i, k) = detail::logistic(log_odds + z * error);
-    }
-  };
-  const std::size_t parts = matrix->parts(summary.covariance_root.size());
-  detail::for_each_row_effects(*matrix, detail::outputs_for(classes), summary.covariance_root, parts, on_row);
-  return result;
+  return detail::probability_intervals(summary, *detail::borrow(x, options.execution), logarithms);
 }
 
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/stats/probability_intervals.ipp"
+#endif

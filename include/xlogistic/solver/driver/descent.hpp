@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "xlogistic/problem/conditioned.hpp"
 #include "xlogistic/solver/driver/line_search.hpp"
 #include "xlogistic/solver/driver/starting_point.hpp"
 #include "xlogistic/solver/driver/verdict.hpp"

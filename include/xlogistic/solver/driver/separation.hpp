@@ -8,6 +8,14 @@
 
 namespace xlogistic::detail {
 
+template <Solver S>
+FitReport solve_quietly(const S& solver, Conditioned& objective, Vector parameters = {}) {
+  if (parameters.empty()) parameters = Vector(objective.size());
+  Unwatched side;
+  side.report.status = solver.solve(objective, parameters, side.monitor);
+  return side.report;
+}
+
 /// Only unpenalised columns can separate the data. When they are not all the columns, a fit to them alone settles the
 /// question once, and the real fit is spared the exact Hessians that watching for separation takes.
 /// Returns the separating columns.

@@ -11,17 +11,13 @@
 #include "xlogistic/problem/column_pool.hpp"
 #include "xlogistic/solver/automatic.hpp"
 #include "xlogistic/solver/driver/separation.hpp"
+#include "xlogistic/solver/path_step.hpp"
 #include "xlogistic/solver/proximal/loss_gradients.hpp"
+#include "xlogistic/solver/proximal/proximal_descent.hpp"
 #include "xlogistic/solver/proximal/screening.hpp"
+#include "xlogistic/solver/proximal_newton.hpp"
 
 namespace xlogistic::detail {
-
-/// One strength's result.
-struct PathStep {
-  /// The parameters that are not 0, by ascending index.
-  std::vector<std::pair<std::size_t, double>> parameters;
-  FitReport report;
-};
 
 /// Fits descending strengths, each from the solution before it.
 ///

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "xlogistic/solver/driver/descent.hpp"
+#include "xlogistic/solver/driver/outliers.hpp"
 #include "xlogistic/solver/lbfgs.hpp"
 #include "xlogistic/solver/proximal/proximal_direction.hpp"
 

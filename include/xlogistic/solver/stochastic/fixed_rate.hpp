@@ -5,9 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "xlogistic/problem/conditioning.hpp"
-#include "xlogistic/separation/margins.hpp"
-#include "xlogistic/solver/automatic.hpp"
+#include "xlogistic/solver/concept.hpp"
 
 namespace xlogistic::detail {
 
@@ -37,35 +35,11 @@ class FixedRateJudge {
   }
 
   /// After the last step. Parameters that overflowed go back to the start.
-  Status finish(Vector& parameters, Status status) {
-    Point end;
-    end.parameters = parameters;
-    end.value = objective_.value_and_scores(parameters, end.scores);
-    if (end.value == overflowed || status == Status::diverged) {
-      parameters = start_;
-      return Status::diverged;
-    }
-    monitor_.finish(end.value);
-    if (status != Status::iteration_limit) return status;
-    // Noise may leave a good start a little worse. Only ending above both the start and knowing nothing is divergence.
-    const double ignorance = std::log(static_cast<double>(objective_.family().classes()));
-    if (end.value > 1.01 * ignorance && end.value > 1.01 * objective_.value(start_)) return Status::diverged;
-    const bool is_unpenalised = objective_.penalty().l2 == 0;
-    return is_unpenalised && classifies_all(objective_, end) ? Status::separated : status;
-  }
+  Status finish(Vector& parameters, Status status);
 
  private:
   /// Small steps may mean a small rate or bad scaling, so the distance is measured, once, against the true optimum.
-  bool find_optimum(Vector parameters) {
-    Conditioning conditioning(objective_);
-    conditioning.to_internal(parameters);
-    const FitReport report =
-        solve_quietly(Automatic{std::min(1e-6, tolerance_ / 10)}, conditioning.objective(), std::move(parameters));
-    objective_.count_passes(conditioning.objective().passes());
-    monitor_.report().separating_columns = report.separating_columns;
-    optimum_ = report.converged() ? report.objective : 0;
-    return report.status != Status::separated;
-  }
+  bool find_optimum(Vector parameters);
 
   Objective& objective_;
   Vector start_;
@@ -76,3 +50,7 @@ class FixedRateJudge {
 };
 
 }  // namespace xlogistic::detail
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/solver/stochastic/fixed_rate.ipp"
+#endif

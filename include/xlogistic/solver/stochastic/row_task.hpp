@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "xlogistic/family/binomial.hpp"
+#include "xlogistic/family/multinomial.hpp"
 #include "xlogistic/objective/objective.hpp"
 
 namespace xlogistic::detail {

@@ -1,0 +1,4 @@
+// Cross-validation.
+
+#include "xlogistic/model/cross_validation.ipp"
+#include "xlogistic/model/fold_fit.ipp"

@@ -1,0 +1,4 @@
+// The families and the objective.
+
+#include "xlogistic/objective/objective.ipp"
+#include "xlogistic/family/make_family.ipp"

@@ -1,0 +1,4 @@
+// Summaries.
+
+#include "xlogistic/stats/probability_intervals.ipp"
+#include "xlogistic/stats/summarize.ipp"
