@@ -56,8 +56,10 @@ struct FitReport {
   std::vector<std::size_t> constant_columns{};
   /// Unpenalised columns that are combinations of earlier ones. Their coefficients are 0.
   std::vector<std::size_t> aliased_columns{};
-  /// Columns along which the likelihood keeps rising, when the status is `separated`.
+  /// When the status is `separated`: the fewest columns found that separate the classes, and each that does so alone.
   std::vector<std::size_t> separating_columns{};
+  /// The status is `separated`, and Firth's fit would give finite estimates: there are two classes and no penalty.
+  bool suggests_firth = false;
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }
 };
