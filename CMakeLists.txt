@@ -15,7 +15,6 @@ option(XLOGISTIC_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(XLOGISTIC_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(XLOGISTIC_IO "Provide xlogistic::io, for readers, model files and exports" OFF)
 option(XLOGISTIC_MPI "Provide xlogistic::mpi, and build xlogistic-mpi with the examples" OFF)
-option(XLOGISTIC_USE_OPENMP "Use OpenMP where the compiler has it" ON)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)

@@ -1,5 +1,5 @@
 # Our side of the race. benchmarks/run builds each of these when it first needs it.
-foreach(entrant fit path job score_row summary read mapped stream)
+foreach(entrant fit path job score_row summary read mapped stream threads)
   add_executable(bench_${entrant} entrants/${entrant}.cpp)
   target_link_libraries(bench_${entrant} PRIVATE xlogistic::compiled)
 endforeach()

@@ -1,17 +1,26 @@
+# Unoptimised, the kernels are nine times slower.
+set(XLOGISTIC_DEBUG_FLAGS -O2 CACHE STRING "Flags for xlogistic::compiled in a Debug build, or in one without a type")
+
 # Defines xlogistic::compiled from the sources in `folder`: the library with its engine compiled once. It is only built
-# if something links it. The build tree and an installed package both call this.
+# if something links it. The build tree and an installed package both call this, and a package may be found many times.
 function(xlogistic_add_compiled folder)
-  file(GLOB sources ${folder}/*.cpp)
-  if(NOT TARGET xlogistic::io)
-    list(FILTER sources EXCLUDE REGEX "/io[^/]*$")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  if(NOT TARGET xlogistic_compiled)
+    set(core_sources ${sources})
+    list(FILTER core_sources EXCLUDE REGEX "/io[^/]*$")
+    add_library(xlogistic_compiled STATIC EXCLUDE_FROM_ALL ${core_sources})
+    add_library(xlogistic::compiled ALIAS xlogistic_compiled)
+    set_target_properties(xlogistic_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_definitions(xlogistic_compiled PUBLIC XLOGISTIC_COMPILED)
+    target_link_libraries(xlogistic_compiled PUBLIC xlogistic::xlogistic)
+    if(NOT MSVC)
+      separate_arguments(flags NATIVE_COMMAND "${XLOGISTIC_DEBUG_FLAGS}")
+      target_compile_options(xlogistic_compiled PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:${flags}>")
+    endif()
   endif()
-  add_library(xlogistic_compiled STATIC EXCLUDE_FROM_ALL ${sources})
-  add_library(xlogistic::compiled ALIAS xlogistic_compiled)
-  set_target_properties(xlogistic_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_definitions(xlogistic_compiled PUBLIC XLOGISTIC_COMPILED)
-  target_link_libraries(xlogistic_compiled PUBLIC xlogistic::xlogistic $<TARGET_NAME_IF_EXISTS:xlogistic::io>)
-  # Unoptimised, the kernels are nine times slower.
-  if(NOT MSVC)
-    target_compile_options(xlogistic_compiled PRIVATE $<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>)
+  if(TARGET xlogistic::io)
+    list(FILTER sources INCLUDE REGEX "/io[^/]*$")
+    target_sources(xlogistic_compiled PRIVATE ${sources})
+    target_link_libraries(xlogistic_compiled PUBLIC xlogistic::io)
   endif()
 endfunction()

@@ -42,6 +42,7 @@ endfunction()
 # Links the library's dependencies in the build tree. An installed copy looks for them again on its user's machine:
 # see xlogisticConfig.cmake.in.
 function(xlogistic_link_dependencies library)
+  find_package(Threads REQUIRED)
   find_package(BLAS)
   find_package(LAPACK)
   if(NOT BLAS_FOUND OR NOT LAPACK_FOUND)
@@ -49,21 +50,16 @@ function(xlogistic_link_dependencies library)
   endif()
 
   xlogistic_find_or_fetch(xtensor xtensor xtensor-stack/xtensor 0.27.1 include)
-  xlogistic_find_or_fetch(xtl xtl xtensor-stack/xtl 0.8.2 include)
   xlogistic_matching_blas_tag("${xtensor_VERSION}" blas_tag)
   get_target_property(xtensor_is_fetched xtensor XLOGISTIC_FETCHED)
   if(xtensor_is_fetched)
-    # An installed xtensor-blas belongs to some other xtensor.
+    # An installed xtl or xtensor-blas belongs to some other xtensor.
+    set(CMAKE_DISABLE_FIND_PACKAGE_xtl ON)
     set(CMAKE_DISABLE_FIND_PACKAGE_xtensor-blas ON)
   endif()
+  xlogistic_find_or_fetch(xtl xtl xtensor-stack/xtl 0.8.2 include)
   xlogistic_find_or_fetch(xtensor-blas xtensor-blas xtensor-stack/xtensor-blas ${blas_tag} include)
 
-  set(dependencies xtensor-blas xtensor xtl LAPACK::LAPACK BLAS::BLAS)
-  if(XLOGISTIC_USE_OPENMP)
-    find_package(OpenMP COMPONENTS CXX)
-    if(OpenMP_CXX_FOUND)
-      list(APPEND dependencies OpenMP::OpenMP_CXX)
-    endif()
-  endif()
+  set(dependencies xtensor-blas xtensor xtl LAPACK::LAPACK BLAS::BLAS Threads::Threads)
   target_link_libraries(${library} INTERFACE "$<BUILD_INTERFACE:${dependencies}>")
 endfunction()

@@ -34,4 +34,4 @@ install(DIRECTORY include/xlogistic DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS xlogistic EXPORT xlogisticTargets)
 install(EXPORT xlogisticTargets NAMESPACE xlogistic:: DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/xlogisticConfig.cmake ${PROJECT_BINARY_DIR}/xlogisticConfigVersion.cmake
-  DESTINATION ${package_folder})
+  cmake/compiled.cmake DESTINATION ${package_folder})

@@ -5,6 +5,7 @@
 #include <thread>
 #include <vector>
 
+#include "support/child_process.hpp"
 #include "support/data.hpp"
 #include "support/terms.hpp"
 
@@ -67,6 +68,20 @@ TEST_CASE("one model and one scorer serve many threads") {
       },
   });
 }
+
+#ifdef XLOGISTIC_TEST_HAS_FORK
+TEST_CASE("a child of fork fits and predicts as its parent did") {
+  const Data data = draw({.rows = 6000, .columns = 70, .classes = 3});
+  const xl::Execution execution{.threads = 3};
+  const auto fit_and_predict = [&] {
+    Model model({.l2 = 1e-3});
+    model.fit(data.x, data.y, {.execution = execution});
+    return xl::Values(model.predict_proba(data.x, {.execution = execution}));
+  };
+  const xl::Values expected = fit_and_predict();
+  CHECK(holds_in_child([&] { return distance(fit_and_predict(), expected) == 0; }));
+}
+#endif
 
 TEST_SUITE_END();
 

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "timing.hpp"
+#include "xlogistic/core/execution.hpp"
 
 #ifdef __x86_64__
 #define BENCH_WIDEST_INSTRUCTIONS __attribute__((target_clones("avx2", "default")))
@@ -49,12 +50,9 @@ inline double best_read_seconds(std::span<const std::byte> bytes) {
   for (const std::size_t streams : {1U, 2U, 4U, 8U, 16U}) {
     for (const std::size_t ahead : {0U, 512U, 2048U}) {
       const auto read = [&] {
-#ifdef _OPENMP
-#pragma omp parallel for
-#endif
-        for (std::size_t part = 0; part < parts; ++part) {
+        xlogistic::detail::run_parts(parts, [&](std::size_t part) {
           [[maybe_unused]] const volatile std::uint64_t kept = fold(bytes.subspan(part * share, share), streams, ahead);
-        }
+        });
       };
       best = std::min(best, best_of_several(0.1, read));
     }

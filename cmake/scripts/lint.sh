@@ -9,7 +9,7 @@ python_tools=(ruff==0.17.8 mypy==2.5.0 numpy==2.4.6)  # mypy reads the types of 
 environment=build/lint-environment
 
 need_build_packages
-need_packages clang-format-16 clang-tidy-16 libomp-16-dev libopenmpi-dev shellcheck python3-venv
+need_packages clang-format-16 clang-tidy-16 libopenmpi-dev shellcheck python3-venv
 [[ -x $environment/bin/pip ]] || python3 -m venv "$environment"
 "$environment/bin/pip" install --quiet --disable-pip-version-check "${python_tools[@]}"
 PATH=$PWD/$environment/bin:$PATH

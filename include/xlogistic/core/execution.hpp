@@ -2,14 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <exception>
 
 #include "xlogistic/core/attributes.hpp"
 #include "xlogistic/core/callback.hpp"
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 namespace xlogistic {
 
@@ -26,9 +21,9 @@ inline Simd widest_simd() {
   return Simd::portable;
 }
 
-/// How much of the machine a call may use. Equal settings give equal bits on every run.
+/// How much of the machine a call may use. Equal settings give identical results on every run.
 struct Execution {
-  /// 0 takes OpenMP's default. Without OpenMP everything runs on the calling thread.
+  /// 0 takes OMP_NUM_THREADS, or else the cores that the process's CPU affinity and CPU quota allow.
   std::size_t threads = 0;
   /// The widest instructions to use; narrowed to what the processor has.
   Simd simd = Simd::avx512;
@@ -36,12 +31,8 @@ struct Execution {
 
 namespace detail {
 
-XLOGISTIC_OUT_OF_LINE inline Execution resolved(Execution execution) {
-#ifdef _OPENMP
-  if (execution.threads == 0) execution.threads = static_cast<std::size_t>(omp_get_max_threads());
-#endif
-  return {std::max<std::size_t>(execution.threads, 1), std::min(execution.simd, widest_simd())};
-}
+/// The settings with the default number of threads filled in, and narrowed to this processor.
+Execution resolved(Execution execution);
 
 struct Range {
   std::size_t begin = 0;
@@ -61,37 +52,23 @@ inline std::size_t parts_for(const Execution& execution, std::size_t work) {
   return std::clamp<std::size_t>(work / 150'000, 1, execution.threads);
 }
 
+/// Lowers `parts` so that a job's peak memory at most doubles, if each part needs `scratch_bytes` of its own and the
+/// job holds `data_bytes` anyway. A second part is always allowed, since it only repeats what the first needs. Further
+/// parts share a quarter of the size of the data, because a few steps of a job may hold their scratch at the same time.
+constexpr std::size_t affordable_parts(std::size_t parts, std::size_t scratch_bytes, std::size_t data_bytes) {
+  constexpr std::size_t steps_at_once = 4;
+  return scratch_bytes == 0 ? parts : std::min(parts, 2 + data_bytes / steps_at_once / scratch_bytes);
+}
+
 /// The share of [0, count) that `part` takes. Shares begin on whole cache lines.
 inline Range share(std::size_t count, std::size_t part, std::size_t parts) {
   const std::size_t each = round_up((count + parts - 1) / parts);
   return {std::min(count, part * each), std::min(count, (part + 1) * each)};
 }
 
-/// Runs body(0) … body(parts - 1) side by side. The lowest part's exception, if any, reaches the caller.
-XLOGISTIC_OUT_OF_LINE inline void run_parts(std::size_t parts, Callback<std::size_t> body) {
-#ifdef _OPENMP
-  if (parts > 1) {
-    std::exception_ptr failure;
-    int failed_part = static_cast<int>(parts);
-    const int count = failed_part;
-#pragma omp parallel for schedule(static, 1) num_threads(count)
-    for (int part = 0; part < count; ++part) {
-      try {
-        body(static_cast<std::size_t>(part));
-      } catch (...) {
-#pragma omp critical(xlogistic_failure)
-        if (part < failed_part) {
-          failed_part = part;
-          failure = std::current_exception();
-        }
-      }
-    }
-    if (failure) std::rethrow_exception(failure);
-    return;
-  }
-#endif
-  for (std::size_t part = 0; part < parts; ++part) body(part);
-}
+/// Runs body(0) … body(parts - 1), side by side as far as threads are free, so no part may wait for another to start.
+/// The lowest part's exception, if any, reaches the caller.
+void run_parts(std::size_t parts, Callback<std::size_t> body);
 
 /// Runs body(part, share) over [0, count).
 XLOGISTIC_OUT_OF_LINE inline void run_shares(std::size_t count, std::size_t parts, Callback<std::size_t, Range> body) {
@@ -100,3 +77,7 @@ XLOGISTIC_OUT_OF_LINE inline void run_shares(std::size_t count, std::size_t part
 
 }  // namespace detail
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/core/execution.ipp"
+#endif

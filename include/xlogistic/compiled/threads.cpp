@@ -1,0 +1,3 @@
+// The thread pool.
+
+#include "xlogistic/core/execution.ipp"
