@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numeric>
 #include <set>
 #include <vector>
 
@@ -88,6 +91,92 @@ TEST_CASE("folds are stratified and seeded, and keep groups whole") {
   const std::vector<std::size_t> grouped = folds_of({.folds = 4, .groups = groups});
   CHECK(std::equal(grouped.begin() + 23, grouped.end(), grouped.begin()));
   CHECK(std::set(grouped.begin(), grouped.end()).size() == 4);
+}
+
+TEST_CASE("groups and folds keep every digit of their ids") {
+  const Data data = draw({});
+  std::vector<std::int64_t> ids(200);
+  for (std::size_t i = 0; i < 200; ++i) ids[i] = 1'700'000'000'000'000'000 + 10 * static_cast<std::int64_t>(i % 100);
+  CHECK(xl::cross_validate(data.x, data.y, {.count = 2}, {.folds = 100, .groups = ids}).folds == 100);
+  CHECK(xl::cross_validate(data.x, data.y, {.count = 2}, {.fold_of_row = ids}).fold_of_row[199] == 99);
+}
+
+TEST_CASE("hypergeometric draws have the right mean and variance") {
+  constexpr int runs = 20'000;
+  Random random(1);
+  for (const auto& [marked, drawn, all] :
+       {std::array{1.0, 3.0, 10.0}, {8, 7, 10}, {200, 450, 4500}, {3e14, 1e14, 1e15}}) {
+    const double mean = drawn * marked / all;
+    const double deviation = std::sqrt(mean * (1 - marked / all) * (all - drawn) / (all - 1));
+    double sum = 0;
+    double squares = 0;
+    for (int run = 0; run < runs; ++run) {
+      const double z = (xl::detail::draw_hypergeometric(random, marked, drawn, all) - mean) / deviation;
+      sum += z;
+      squares += z * z;
+    }
+    CHECK(std::abs(sum / runs) < 0.03);
+    CHECK(squares / runs == near(1, 0.04));
+  }
+}
+
+TEST_CASE("counts are shared out among the folds as their observations would be") {
+  const Data data = draw({.rows = 30, .columns = 3});
+  std::vector<std::size_t> counts(30);
+  std::vector<std::size_t> repeated;
+  for (std::size_t i = 0; i < 30; ++i) repeated.insert(repeated.end(), counts[i] = i % 5, i);
+  const Data copies = take_rows(data, repeated);
+  const xl::PathOptions path{.strengths = {0.02}, .tolerance = 1e-13};
+  // Leaving one observation out leaves nothing to chance.
+  for (const bool balanced : {false, true}) {
+    const auto counted = xl::cross_validate(data.x, data.y, path, {.folds = 60},
+                                            {.weights = counts, .class_weights = {.balanced = balanced}});
+    const auto plain =
+        xl::cross_validate(copies.x, copies.y, path, {.folds = 60}, {.class_weights = {.balanced = balanced}});
+    CHECK(distance(counted.scores, plain.scores) < 1e-6);
+    CHECK(distance(counted.standard_errors, plain.standard_errors) < 1e-6);
+    CHECK(distance(take_rows({counted.out_of_fold, data.y}, repeated).x, plain.out_of_fold) < 1e-5);
+  }
+  // With few folds they differ as much as random ones do. Evenly split counts would make them all alike.
+  double of_counts = 0;
+  double of_copies = 0;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    of_counts +=
+        xl::cross_validate(data.x, data.y, path, {.folds = 3, .seed = seed}, {.weights = counts}).standard_errors[0];
+    of_copies += xl::cross_validate(copies.x, copies.y, path, {.folds = 3, .seed = seed}).standard_errors[0];
+  }
+  CHECK(of_counts == near(of_copies, 0.2));
+}
+
+TEST_CASE("huge counts are shared out too, and sampling weights are not") {
+  const Table x{{0}, {0}, {1}, {1}};
+  const std::vector y{1, 0, 1, 0};
+  for (const double scale : {1e9, 1e15, 1e100}) {
+    const auto result =
+        xl::cross_validate(x, y, {.strengths = {1e-9}}, {}, {.weights = {scale, 3 * scale, 3 * scale, scale}});
+    CHECK(result.scores[0] == near(-(std::log(0.25) + 3 * std::log(0.75)) / 4, 1e-5));
+  }
+  CHECK_REFUSED("4 rows, too few", xl::cross_validate(x, y, {}, {}, {.weights = {10.5, 30, 30, 10}}));
+  CHECK_REFUSED("4 rows, too few",
+                xl::cross_validate(x, y, {}, {.weight_kind = xl::WeightKind::sampling}, {.weights = {10, 30, 30, 10}}));
+  CHECK_REFUSED("8 observations, too few", xl::cross_validate(x, y, {}, {}, {.weights = {1, 3, 3, 1}}));
+}
+
+TEST_CASE("a class needs only two rows, and the AUC comes from the folds that have it") {
+  Data data = draw({.rows = 40});
+  for (std::size_t i = 0; i < 40; ++i) data.y(i) = i < 2 ? 1 : 0;
+  const auto result = xl::cross_validate(data.x, data.y, {.strengths = {0.01}}, {.metric = xl::Metric::auc});
+  double mean = 0;
+  for (std::size_t event = 0; event < 2; ++event) {
+    const Data held_out =
+        take_rows({result.out_of_fold, data.y}, rows_where(result.fold_of_row, result.fold_of_row[event], true));
+    mean += xl::roc_auc(held_out.y, held_out.x) / 2;
+  }
+  CHECK(result.scores[0] == near(mean, 1e-9));
+  // The null model that leaves out an event predicts 1/39, and otherwise 2/39.
+  CHECK(xl::cross_validate(data.x, data.y, {.strengths = {100}}, {.folds = 40}).scores[0] ==
+        near(-(2 * std::log(1.0 / 39) + 38 * std::log(37.0 / 39)) / 40, 1e-6));
+  CHECK_REFUSED("has an AUC", xl::cross_validate(data.x, data.y, {}, {.folds = 40, .metric = xl::Metric::auc}));
 }
 
 TEST_CASE("folds that cannot work are refused before any fit") {

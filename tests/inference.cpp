@@ -33,6 +33,28 @@ TEST_CASE("tail probabilities keep their digits") {
   CHECK(distance(logarithms, reference::scipy_log_chi_squared_tails) < 1e-8);
 }
 
+TEST_CASE("Student's t matches R") {
+  std::vector<double> logarithms;
+  for (const auto& [t, degrees] : {std::pair{0.5, 1U},
+                                   {12.0, 2U},
+                                   {2.1, 23U},
+                                   {1.5, 339U},
+                                   {-1.9, 341U},
+                                   {40.0, 5000U},
+                                   {1.7, 10'000'000U},
+                                   {1.8, 10'000'000U},
+                                   {1e20, 3U},
+                                   {0.0, 4U}}) {
+    logarithms.push_back(std::log(xl::detail::student_tails(t, degrees)));
+  }
+  // log(2 * pt(-abs(t), degrees)), and qt(0.975, degrees).
+  CHECK(distance(logarithms,
+                 {-0.349794717502086, -4.9801642366552, -3.05979065082282, -2.00585566752932, -2.84255692933051,
+                  -697.855870211934, -2.41764856809767, -2.63302619657141, -137.364234960038, 0}) < 1e-8);
+  CHECK(xl::detail::WaldDistribution(0.95, 1).bound() == near(12.70620473617469, 1e-12));
+  CHECK(xl::detail::WaldDistribution(0.95, 23).bound() == near(2.06865761041905, 1e-12));
+}
+
 TEST_CASE("table A's summary, in any units and as weighted rows") {
   const xl::Summary summary = xl::summarize(table_a().x, table_a().y, {.names = {"dose"}});
   CHECK(distance(estimates(summary), {-ln3, ln9}) < 1e-9);
@@ -61,7 +83,7 @@ TEST_CASE("table A's summary, in any units and as weighted rows") {
 
 TEST_CASE("a table of two groups by six classes has log odds ratios with Woolf's errors") {
   constexpr std::size_t classes = 6;
-  const std::vector<double> counts = uniforms(2 * classes, 3, 90, 1);
+  const std::vector<double> counts = {31, 4, 88, 17, 56, 9, 12, 73, 3, 40, 25, 61};
   Data data{Table::from_shape({2 * classes, 1}), Labels::from_shape({2 * classes})};
   for (std::size_t i = 0; i < 2 * classes; ++i) {
     data.x(i, 0) = i < classes ? 0 : 1;
@@ -141,7 +163,7 @@ TEST_CASE("frequency weights equal repeated rows under every covariance") {
     std::vector<std::size_t> repeated;
     for (std::size_t i = 0; i < 120; ++i) repeated.insert(repeated.end(), counts[i] = (i + 1) % 4, i);
     const Data copies = take_rows(data, repeated);
-    const auto check = [&](xl::SummaryOptions options, const xl::Values& clusters_of_copies = {}) {
+    const auto check = [&](xl::SummaryOptions options, const xl::Ids& clusters_of_copies = {}) {
       options.marginal_effects = true;
       const xl::Summary weighted = xl::summarize(data.x, data.y, options, {.weights = counts});
       options.clusters = clusters_of_copies;
@@ -210,6 +232,125 @@ TEST_CASE("a summary prints as a table") {
   CHECK(odds_ratio_table(summary).find("0.333333") != std::string::npos);
   CHECK(to_string(xl::summarize(table_q().x, table_q().y)).find("+inf") != std::string::npos);
 }
+
+TEST_CASE("sampling weights get design-based errors, whatever their scale") {
+  // A saturated model: each group's log-odds has the variance Σ w²(y - p)²/(Σ w·p(1 - p))².
+  const Table x{{0}, {0}, {0}, {1}, {1}, {1}};
+  const std::vector y{1, 0, 0, 1, 1, 0};
+  const std::vector<double> whole{2, 1, 5, 3, 3, 2};
+  const double first = (4 * 9.0 / 16 + 26.0 / 16) / (1.5 * 1.5);
+  const double second = (18.0 / 16 + 4 * 9.0 / 16) / (1.5 * 1.5);
+  const auto expected = [&](double factor) {
+    return std::vector{std::sqrt(factor * first), std::sqrt(factor * (first + second))};
+  };
+  const xl::Summary said = xl::summarize(x, y, {.weight_kind = xl::WeightKind::sampling}, {.weights = whole});
+  CHECK(distance(errors(said), expected(6.0 / 5)) < 1e-7);
+  CHECK(to_string(said).find("sampling weights: 6 rows stand for 16 people") != std::string::npos);
+  CHECK(to_string(xl::summarize(x, y, {}, {.weights = whole})).find("counts: 6 rows stand for 16 ") !=
+        std::string::npos);
+  for (const double scale : {1e-150, 0.01, 1234.567}) {
+    std::vector<double> weights = whole;
+    for (double& weight : weights) weight *= scale;
+    const xl::FitOptions fit{.weights = weights};
+    const xl::Summary summary = xl::summarize(x, y, {.diagnostics = true}, fit);
+    CHECK(summary.covariance_kind == Covariance::design_based);
+    CHECK(distance(errors(summary), expected(6.0 / 5)) < 1e-7);
+    CHECK(summary.degrees_of_freedom == 5U);
+    CHECK(distance(summary.leverage, {2.0 / 8, 1.0 / 8, 5.0 / 8, 3.0 / 8, 3.0 / 8, 2.0 / 8}) < 1e-7);
+    CHECK_FALSE((summary.aic() || summary.bic() || summary.against_null));
+    CHECK(distance(errors(xl::summarize(x, y, {.covariance = Covariance::hc0}, fit)), expected(1)) < 1e-7);
+    CHECK(distance(errors(xl::summarize(x, y, {.covariance = Covariance::hc1}, fit)), expected(6.0 / 4)) < 1e-7);
+    CHECK_REFUSED("sampling weights", xl::summarize(x, y, {.profile = true}, fit));
+    CHECK_REFUSED("sampling weights", xl::summarize(x, y, {.firth = true}, fit));
+    CHECK_REFUSED("sampling weights", xl::likelihood_ratio_test(summary, summary));
+    const xl::Summary counted = xl::summarize(x, y, {.weight_kind = xl::WeightKind::counts}, fit);
+    CHECK(errors(counted)[0] == near(std::sqrt(1 / (1.5 * scale)), 1e-6));
+  }
+}
+
+TEST_CASE("design-based errors of a softmax are those of a cluster for each row") {
+  const Data data = draw({.classes = 3});
+  std::vector<double> weights = uniforms(200, 0, 50, 2);
+  weights[7] = 0;
+  const xl::Summary design = xl::summarize(data.x, data.y, {}, {.weights = weights});
+  const xl::Summary clustered =
+      xl::summarize(data.x, data.y, {.clusters = xl::detail::all_indices(200)}, {.weights = weights});
+  CHECK(distance(design.covariance, clustered.covariance) < 1e-10);
+  CHECK(distance(p_values(design), p_values(clustered)) < 1e-10);
+}
+
+TEST_CASE("imputed cells leave estimates only") {
+  for (const bool firth : {false, true}) {
+    const xl::Summary summary =
+        xl::summarize(table_a().x, table_a().y, {.firth = firth, .profile = true, .imputed = true});
+    CHECK(estimates(summary)[1] == near(firth ? std::log(49.0 / 9) : ln9, 1e-8));
+    CHECK(distance(errors(summary), {withheld, withheld}) == 0);
+    CHECK(distance(p_values(summary), {withheld, withheld}) == 0);
+    CHECK_FALSE((summary.terms[1].interval() || summary.against_null || summary.aic()));
+    CHECK(summary.message.find("imputation") != std::string::npos);
+  }
+}
+
+TEST_CASE("ids are compared exactly, and few clusters get Student's t") {
+  const Data data = draw({});
+  std::vector<std::int64_t> large(200);
+  std::vector<std::uint64_t> largest(200);
+  std::vector<std::string> texts(200);
+  for (std::size_t i = 0; i < 200; ++i) {
+    large[i] = 1'700'000'000'000'000'000 + 10 * static_cast<std::int64_t>(i % 23);
+    largest[i] = UINT64_MAX - i % 23;
+    texts[i] = "1.1" + std::string(i % 23, '0');
+  }
+  const xl::Summary plain = xl::summarize(data.x, data.y, {.clusters = cluster_ids(200)});
+  for (const xl::Ids& ids : {xl::Ids(large), xl::Ids(largest), xl::Ids(texts)}) {
+    const xl::Summary summary = xl::summarize(data.x, data.y, {.clusters = ids});
+    CHECK(summary.clusters == 23);
+    CHECK(distance(errors(summary), errors(plain)) < 1e-12);
+  }
+  CHECK(plain.terms[1].wald.value_or(xl::Interval{}).upper ==
+        near(estimates(plain)[1] + 2.073873 * errors(plain)[1], 1e-6));
+  CHECK(to_string(plain).find("23 clusters") != std::string::npos);
+  CHECK(distance(xl::Ids{"b", "a", "b"}, {1, 0, 1}) == 0);
+  CHECK(distance(xl::Ids{2.5, -0.0, 0}, {1, 0, 0}) == 0);
+  CHECK(distance(xl::Ids{1'700'000'000'000'000'001, 1'700'000'000'000'000'000}, {1, 0}) == 0);
+  CHECK(distance(xl::Ids(xl::Values(Labels{7, 3, 7} * 2)), {1, 0, 1}) == 0);
+  CHECK_REFUSED("clusters has inf at row 1",
+                xl::summarize(table_a().x, table_a().y, {.clusters = {0, HUGE_VAL, 1, 1, 0, 0, 1, 1}}));
+}
+
+TEST_CASE("the likelihood-ratio test sees from the data whether models are nested") {
+  for (const Recipe& recipe : {Recipe{.rows = 40}, {.rows = 900, .classes = 3}, {.rows = 40'001}}) {
+    const Data data = draw(recipe);
+    const auto columns = [&](int from, int to) { return Table(xt::view(data.x, xt::all(), xt::range(from, to))); };
+    const xl::Summary larger = xl::summarize(to_csr(columns(1, 5)), data.y);
+    const auto test = [&](const Table& x, const xl::FitOptions& fit = {}) {
+      return xl::likelihood_ratio_test(xl::summarize(x, data.y, {}, fit), larger).degrees_of_freedom /
+             (recipe.classes - 1);
+    };
+    CHECK(test(columns(3, 5)) == 2);
+    CHECK(test(1e9 + 1e3 * (columns(1, 2) - 3 * columns(4, 5))) == 3);
+    CHECK_REFUSED("not nested: the first has a column", test(columns(4, 6)));
+    CHECK_REFUSED("not nested: the first has a column", test(xt::abs(columns(1, 2))));
+    Table altered = columns(1, 3);
+    altered(recipe.rows - 1, 1) += 1;
+    CHECK_REFUSED("not nested: the first has a column", test(altered));
+    CHECK_REFUSED("or an intercept",
+                  xl::likelihood_ratio_test(xl::summarize(columns(1, 2), data.y),
+                                            xl::summarize(Model({.intercept = false}), columns(1, 5), data.y)));
+
+    // Two rows of one class trade weights, so the totals of the classes are the same.
+    std::vector<double> weights(recipe.rows, 1);
+    weights[0] = 2;
+    weights[static_cast<std::size_t>(std::find(data.y.begin() + 1, data.y.end(), data.y(0)) - data.y.begin())] = 0;
+    CHECK_REFUSED("different rows", test(columns(1, 2), {.weights = weights}));
+    const std::size_t outputs = recipe.classes == 2 ? 1 : recipe.classes;
+    CHECK_REFUSED("offsets differ", test(columns(1, 2), {.offsets = uniforms(recipe.rows * outputs, -1, 1, 5)}));
+    // An offset that is a column of the larger model holds that coefficient at 1.
+    if (outputs == 1) CHECK(test(columns(1, 4), {.offsets = columns(4, 5)}) == 1);
+  }
+}
+
+TEST_CASE("text is made printable") { CHECK(xl::printable("a\x1b[2J\x7f\xc2\x9bé\x9b") == "a [2J  é\xef\xbf\xbd"); }
 
 /// y is drawn from the scores -0.5 + x. With `shared`, each cluster of four rows repeats one draw.
 Data simulated(Random& random, std::size_t rows, bool shared) {

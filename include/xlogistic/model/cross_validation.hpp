@@ -4,11 +4,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <functional>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "xlogistic/model/fold_fit.hpp"
+#include "xlogistic/model/weighting.hpp"
 
 namespace xlogistic {
 
@@ -18,9 +20,14 @@ struct CrossValidationOptions {
   std::uint64_t seed = 0;
   Metric metric = Metric::log_loss;
   /// The user's own folds: an id for each row. `folds` and `seed` are then unused.
-  Values fold_of_row{};
+  Ids fold_of_row{};
   /// An id for each row; rows that share one stay in one fold.
-  Values groups{};
+  Ids groups{};
+  /// Counts are shared out among the folds, unless `fold_of_row` or `groups` is given. A row with a sampling weight is
+  /// one observation, and stays whole.
+  WeightKind weight_kind = WeightKind::automatic;
+  /// What messages call a class. By default its label.
+  std::function<std::string(std::int64_t)> class_name{};
 };
 
 template <Real Scalar = double>
@@ -35,11 +42,15 @@ struct CrossValidation {
   std::size_t one_standard_error = 0;
   /// path.model(best)
   LogisticRegression<Scalar> model{};
-  /// rows × classes: each row's probabilities at the best strength, from the fit that did not see it.
+  /// rows × classes: each row's probabilities at the best strength, from the fit that did not see it. A row whose count
+  /// is shared out gets the mean over its observations.
   xt::xtensor<Scalar, 2> out_of_fold{};
+  /// For a row whose count is shared out, the fold that holds most of it.
   std::vector<std::size_t> fold_of_row{};
   /// Whether every fit of every fold did.
   bool converged = true;
+  std::size_t folds = 0;
+  Weighting weighting{};
 
   [[nodiscard]] double best_strength() const { return path.strengths()[best]; }
   [[nodiscard]] double one_standard_error_strength() const { return path.strengths()[one_standard_error]; }
@@ -47,7 +58,8 @@ struct CrossValidation {
 
 namespace detail {
 
-Folds choose_folds(const Responses& responses, const CrossValidationOptions& options);
+Folds choose_folds(const Responses& responses, const CrossValidationOptions& options, const Weighting& weighting,
+                   const Values& weights);
 
 /// Whole folds side by side waste less than threads that share each pass, as long as there are folds to go round.
 std::vector<FoldFit> fit_folds(Matrix& matrix, const Responses& responses, const Folds& folds, const PathOptions& path,
@@ -58,12 +70,13 @@ void summarise(const std::vector<FoldFit>& fits, Metric metric, CrossValidation<
   const std::vector<double>& strengths = result.path.strengths();
   Vector weights(fits.size());
   for (std::size_t fold = 0; fold < fits.size(); ++fold) weights[fold] = fits[fold].weight();
+  const auto scored = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
   for (std::size_t s = 0; s < strengths.size(); ++s) {
     const double mean = weighted_mean(fits.size(), weights, [&](std::size_t fold) { return fits[fold].score(s); });
     const double variance =
         weighted_mean(fits.size(), weights, [&](std::size_t fold) { return std::pow(fits[fold].score(s) - mean, 2); });
     result.scores.push_back(mean);
-    result.standard_errors.push_back(std::sqrt(variance / static_cast<double>(fits.size() - 1)));
+    result.standard_errors.push_back(std::sqrt(variance / static_cast<double>(scored - 1)));
     for (const FoldFit& fit : fits) result.converged = result.converged && fit.path().step(s).report.converged();
   }
   const double sign = metric == Metric::auc || metric == Metric::accuracy ? -1 : 1;
@@ -77,15 +90,21 @@ void summarise(const std::vector<FoldFit>& fits, Metric metric, CrossValidation<
 }
 
 template <Real Scalar>
-void predict_out_of_fold(const Matrix& matrix, const std::vector<FoldFit>& fits, const Values& offsets,
-                         CrossValidation<Scalar>& result) {
+void predict_out_of_fold(const Matrix& matrix, const Folds& folds, const std::vector<FoldFit>& fits,
+                         const Values& offsets, CrossValidation<Scalar>& result) {
   const std::size_t classes = result.model.classes().size();
-  result.out_of_fold = xt::xtensor<Scalar, 2>::from_shape({matrix.rows(), classes});
+  result.out_of_fold = xt::xtensor<Scalar, 2>({matrix.rows(), classes}, 0);
   for (std::size_t fold = 0; fold < fits.size(); ++fold) {
+    const std::vector<std::size_t>& rows = folds[fold].rows;
     fits[fold].path().fitted(result.best).probabilities(matrix, offsets, Logarithm::no, [&](const Block& block) {
-      for (std::size_t r = 0; r < block.count; ++r) {
-        if (result.fold_of_row[block.first + r] == fold)
-          write_rows({block.first + r, 1, block.values.from(0, r)}, classes, result.out_of_fold.data());
+      auto r = static_cast<std::size_t>(std::ranges::lower_bound(rows, block.first) - rows.begin());
+      for (; r < rows.size() && rows[r] < block.first + block.count; ++r) {
+        for (std::size_t k = 0; k < classes; ++k) {
+          Scalar& mean = result.out_of_fold.data()[rows[r] * classes + k];
+          // The shares of a row sum to 1 only up to rounding.
+          mean =
+              static_cast<Scalar>(std::min(mean + folds[fold].shares[r] * block.values[k][rows[r] - block.first], 1.0));
+        }
       }
     });
   }
@@ -101,7 +120,8 @@ CrossValidation<Scalar> cross_validate(const X& x, const Y& y, const PathOptions
   detail::refuse_team(options, "cross-validation");
   detail::check(path);
   const auto [matrix, responses] = detail::read_input(x, y, options);
-  detail::Folds folds = detail::choose_folds(responses, validation);
+  const Weighting weighting = Weighting::of(matrix->rows(), options, validation.weight_kind);
+  const detail::Folds folds = detail::choose_folds(responses, validation, weighting, options.weights);
 
   CrossValidation<Scalar> result{{path, detail::follow_path(*matrix, responses, path, options)}};
   for (std::size_t s = 0; s < result.path.size(); ++s) {
@@ -113,10 +133,12 @@ CrossValidation<Scalar> cross_validate(const X& x, const Y& y, const PathOptions
       detail::fit_folds(*matrix, responses, folds, shared, options.class_weights.balanced, validation.metric);
 
   result.converged = result.path.converged();
-  result.fold_of_row = std::move(folds.of_row);
+  result.fold_of_row = detail::main_fold_of_each_row(folds, matrix->rows());
+  result.folds = folds.size();
+  result.weighting = weighting;
   detail::summarise(fits, validation.metric, result);
   result.model = result.path.model(result.best);
-  detail::predict_out_of_fold(*matrix, fits, options.offsets, result);
+  detail::predict_out_of_fold(*matrix, folds, fits, options.offsets, result);
   return result;
 }
 

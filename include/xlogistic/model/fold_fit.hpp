@@ -17,24 +17,21 @@ namespace detail {
 
 /// A path fitted without one fold, and its scores on that fold.
 ///
-/// The held-out rows get weight 0, which equals no row: X is not copied, nothing is learned from them, standardisation
-/// included, and the fit scores them on the way.
+/// The held-out share is taken off the weights, and weight 0 equals no row: X is not copied, nothing is learned from
+/// them, standardisation included, and the fit scores them on the way.
 class FoldFit {
  public:
   FoldFit() = default;
 
-  FoldFit(const Matrix& matrix, const Responses& all, const Folds& folds, std::size_t fold, const PathOptions& options,
-          bool balanced, Metric metric);
+  FoldFit(const Matrix& matrix, const Responses& all, const Fold& fold, const PathOptions& options, bool balanced,
+          Metric metric);
 
+  /// Of the held-out rows. It is 0 if they have no score, as a fold that lacks a class has no AUC.
   [[nodiscard]] double weight() const { return weight_; }
   [[nodiscard]] double score(std::size_t strength) const { return scores_[strength]; }
   [[nodiscard]] const FittedPath& path() const { return path_; }
 
  private:
-  [[nodiscard]] double measure(Metric metric, const Family& family, const Observations& held_out,
-                               const RowTable& all_scores) const;
-
-  std::vector<std::size_t> rows_;
   double weight_ = 0;
   std::vector<double> scores_;
   FittedPath path_;

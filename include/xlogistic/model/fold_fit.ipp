@@ -4,39 +4,13 @@
 
 namespace xlogistic::detail {
 
-XLOGISTIC_ENGINE FoldFit::FoldFit(const Matrix& matrix, const Responses& all, const Folds& folds, std::size_t fold,
-                                  const PathOptions& options, bool balanced, Metric metric)
-    : scores_(options.strengths.size()) {
-  Responses training = all;
-  if (training.observations.weights.empty()) training.observations.weights = Vector(matrix.rows(), 1);
-  for (std::size_t i = 0; i < matrix.rows(); ++i) {
-    if (folds.of_row[i] != fold) continue;
-    rows_.push_back(i);
-    training.observations.weights[i] = 0;
-  }
-  training.observations.add_up();
-  Observations held_out = all.observations.select(rows_);
-  if (balanced) {
-    held_out.weights = balanced_weights(held_out, training.observations);
-    balance_classes(training.observations);
-    held_out.add_up();
-  }
-  weight_ = held_out.total;
-  const auto family = make_family(all.classes.size(), matrix.execution().simd);
-  path_ = follow_path(matrix, training, options,
-                      [&](std::size_t number, const FitReport& /*report*/, const RowTable& scores) {
-                        scores_[number] = measure(metric, *family, held_out, scores);
-                        return true;
-                      });
-}
-
-XLOGISTIC_ENGINE double FoldFit::measure(Metric metric, const Family& family, const Observations& held_out,
-                                         const RowTable& all_scores) const {
-  const std::size_t count = rows_.size();
+inline double held_out_score(Metric metric, const Family& family, Indices rows, const Observations& held_out,
+                             const RowTable& all_scores) {
+  const std::size_t count = rows.size();
   RowTable scores(family.outputs(), count);
   for (std::size_t k = 0; k < family.outputs(); ++k) {
     for (std::size_t r = 0; r < count; ++r)
-      scores[k][r] = all_scores[k][rows_[r]] + (held_out.offsets.empty() ? 0 : held_out.offsets[k][r]);
+      scores[k][r] = all_scores[k][rows[r]] + (held_out.offsets.empty() ? 0 : held_out.offsets[k][r]);
   }
   if (metric == Metric::log_loss)
     return family.residuals(scores.from(0), count, held_out.targets(0), WantLoss::yes) / held_out.total;
@@ -53,6 +27,32 @@ XLOGISTIC_ENGINE double FoldFit::measure(Metric metric, const Family& family, co
   return weighted_mean(count, p.weights, [&](std::size_t r) {
     return best_class(scores.from(0), family.outputs(), r, 0) == p.classes[r] ? 1.0 : 0.0;
   });
+}
+
+XLOGISTIC_ENGINE FoldFit::FoldFit(const Matrix& matrix, const Responses& all, const Fold& fold,
+                                  const PathOptions& options, bool balanced, Metric metric)
+    : scores_(options.strengths.size()) {
+  Responses training = all;
+  if (training.observations.weights.empty()) training.observations.weights = Vector(matrix.rows(), 1);
+  Observations held_out = all.observations.select(fold.rows);
+  for (std::size_t r = 0; r < fold.rows.size(); ++r) {
+    training.observations.weights[fold.rows[r]] *= 1 - fold.shares[r];
+    if (!held_out.weights.empty()) held_out.weights[r] *= fold.shares[r];
+  }
+  training.observations.add_up();
+  if (balanced) {
+    held_out.weights = balanced_weights(held_out, training.observations);
+    balance_classes(training.observations);
+  }
+  held_out.add_up();
+  const bool has_score = metric != Metric::auc || std::ranges::count(held_out.class_totals, 0.0) == 0;
+  weight_ = has_score ? held_out.total : 0;
+  const auto family = make_family(all.classes.size(), matrix.execution().simd);
+  path_ = follow_path(matrix, training, options,
+                      [&](std::size_t number, const FitReport& /*report*/, const RowTable& scores) {
+                        if (has_score) scores_[number] = held_out_score(metric, *family, fold.rows, held_out, scores);
+                        return true;
+                      });
 }
 
 }  // namespace xlogistic::detail

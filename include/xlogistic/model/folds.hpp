@@ -1,73 +1,122 @@
 #pragma once
 
+// Which observations each fold of a cross-validation holds out.
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <span>
+#include <utility>
 #include <vector>
 
+#include "xlogistic/core/ids.hpp"
 #include "xlogistic/core/random.hpp"
+#include "xlogistic/model/hypergeometric.hpp"
 #include "xlogistic/model/input.hpp"
 
 namespace xlogistic::detail {
 
-/// The fold of each row, from 0.
-struct Folds {
-  std::size_t count;
-  std::vector<std::size_t> of_row;
+/// The rows that one fold holds out, ascending, and the share of each row's weight that it holds.
+struct Fold {
+  std::vector<std::size_t> rows;
+  std::vector<double> shares;
+
+  void add(std::size_t row, double share = 1) {
+    rows.push_back(row);
+    shares.push_back(share);
+  }
 };
 
+using Folds = std::vector<Fold>;
+
+inline Folds folds_of_whole_rows(std::size_t count, const std::vector<std::size_t>& fold_of_row) {
+  Folds folds(count);
+  for (std::size_t i = 0; i < fold_of_row.size(); ++i) folds[fold_of_row[i]].add(i);
+  return folds;
+}
+
 /// Deals each class's rows, shuffled, round the folds.
-inline Folds stratified_folds(const Responses& responses, std::size_t count, std::uint64_t seed) {
-  const Observations& observations = responses.observations;
-  // Rows without weight come last, so that they change nothing.
-  std::vector<std::vector<std::size_t>> members(responses.classes.size() + 1);
-  for (std::size_t i = 0; i < observations.rows; ++i) {
-    members[observations.weight(i) > 0 ? observations.class_of(i) : responses.classes.size()].push_back(i);
+inline Folds stratified_folds(const Observations& observations, std::size_t count, std::uint64_t seed) {
+  if (const auto rows = static_cast<std::size_t>(std::ranges::count_if(
+          all_indices(observations.rows), [&](std::size_t i) { return observations.weight(i) > 0; }));
+      rows < count) {
+    fail("there are ", rows, " rows, too few for ", count, " folds");
   }
-  Folds folds{count, std::vector<std::size_t>(observations.rows)};
+  // Rows without weight come last, so that they change nothing.
+  const std::size_t classes = observations.class_totals.size();
+  std::vector<std::vector<std::size_t>> members(classes + 1);
+  for (std::size_t i = 0; i < observations.rows; ++i)
+    members[observations.weight(i) > 0 ? observations.class_of(i) : classes].push_back(i);
+  std::vector<std::size_t> fold_of_row(observations.rows);
   Random random(seed);
   std::size_t dealt = 0;
-  for (std::size_t k = 0; k < members.size(); ++k) {
-    if (k < responses.classes.size() && members[k].size() < count) {
-      fail("class ", responses.classes.labels()[k], " has ", members[k].size(),
-           members[k].size() == 1 ? " row" : " rows", ", too few for ", count,
-           " folds; use fewer folds or merge rare classes");
+  for (std::vector<std::size_t>& rows : members) {
+    random.shuffle(rows);
+    for (const std::size_t i : rows) fold_of_row[i] = dealt++ % count;
+  }
+  return folds_of_whole_rows(count, fold_of_row);
+}
+
+/// The same for rows that each stand for counts[row] observations. The folds are distributed as if the observations had
+/// a row each: every fold draws its quota of each class, without replacement, from what the folds before it left.
+///
+/// An even split of each count would not do. Every fold would be a small copy of its training part, so that
+/// overfitting would cost nothing.
+inline Folds folds_of_counts(const Observations& observations, std::span<const double> counts, std::size_t count,
+                             std::uint64_t seed) {
+  const auto whole_count = [&](std::size_t i) {
+    return observations.weight(i) > 0 ? std::max(std::round(counts[i]), 1.0) : 0.0;
+  };
+  Vector left(observations.rows);
+  std::vector<double> class_left(observations.class_totals.size());
+  for (std::size_t i = 0; i < observations.rows; ++i) class_left[observations.class_of(i)] += left[i] = whole_count(i);
+  double total = 0;
+  for (const double class_total : class_left) total += class_total;
+  if (total < static_cast<double>(count)) fail("there are ", total, " observations, too few for ", count, " folds");
+
+  Folds folds(count);
+  Random random(seed);
+  for (std::size_t fold = 0; fold < count; ++fold) {
+    // Rounding the running sum over the classes keeps the sizes of the folds within 1 of each other.
+    const auto folds_left = static_cast<double>(count - fold);
+    std::vector<double> population = class_left;
+    std::vector<double> quota(population.size());
+    double sum = 0;
+    for (std::size_t k = 0; k < quota.size(); ++k) {
+      const double extra = std::fmod(population[k], folds_left);
+      quota[k] =
+          (population[k] - extra) / folds_left + std::ceil((sum + extra) / folds_left) - std::ceil(sum / folds_left);
+      sum += extra;
+      class_left[k] = 0;
     }
-    random.shuffle(members[k]);
-    for (const std::size_t i : members[k]) folds.of_row[i] = dealt++ % count;
+    for (std::size_t i = 0; i < observations.rows; ++i) {
+      const std::size_t k = observations.class_of(i);
+      const double held = fold + 1 == count ? left[i] : draw_hypergeometric(random, left[i], quota[k], population[k]);
+      population[k] -= left[i];
+      quota[k] = std::max(quota[k] - held, 0.0);
+      class_left[k] += left[i] -= held;
+      if (held > 0) folds[fold].add(i, held / whole_count(i));
+      if (observations.weight(i) == 0 && i % count == fold) folds[fold].add(i);
+    }
   }
   return folds;
 }
 
-/// The rows of each distinct id, by ascending id.
-inline std::vector<std::vector<std::size_t>> rows_by_id(const char* name, const Values& ids, std::size_t rows) {
-  require_one_for_each_row(name, ids.size(), rows);
-  std::map<double, std::vector<std::size_t>> found;
-  for (std::size_t i = 0; i < rows; ++i) {
-    if (!is_finite(ids[i])) fail(name, " has ", ids[i], " at row ", i);
-    found[ids[i]].push_back(i);
+inline Folds given_folds(const Ids& ids, std::size_t rows) {
+  Folds folds;
+  for (std::vector<std::size_t>& members : ids.rows_of_each("fold_of_row", rows)) {
+    std::vector<double> shares(members.size(), 1);
+    folds.push_back({std::move(members), std::move(shares)});
   }
-  std::vector<std::vector<std::size_t>> result;
-  result.reserve(found.size());
-  for (auto& entry : found) result.push_back(std::move(entry.second));
-  return result;
-}
-
-inline Folds given_folds(const Values& ids, std::size_t rows) {
-  Folds folds{0, std::vector<std::size_t>(rows)};
-  for (const auto& members : rows_by_id("fold_of_row", ids, rows)) {
-    for (const std::size_t i : members) folds.of_row[i] = folds.count;
-    ++folds.count;
-  }
-  if (folds.count < 2) fail("fold_of_row names only one fold");
+  if (folds.size() < 2) fail("fold_of_row names only one fold");
   return folds;
 }
 
 /// Keeps each group whole. From the largest down, each goes to the fold that so far has least of its classes.
-inline Folds grouped_folds(const Observations& observations, const Values& ids, std::size_t count, std::uint64_t seed) {
-  const auto groups = rows_by_id("groups", ids, observations.rows);
+inline Folds grouped_folds(const Observations& observations, const Ids& ids, std::size_t count, std::uint64_t seed) {
+  const auto groups = ids.rows_of_each("groups", observations.rows);
   if (groups.size() < count) fail("there are ", groups.size(), " groups, too few for ", count, " folds");
   std::vector<std::size_t> order = all_indices(groups.size());
   Random(seed).shuffle(order);
@@ -75,7 +124,7 @@ inline Folds grouped_folds(const Observations& observations, const Values& ids, 
   const std::size_t classes = observations.class_totals.size();
   Vector shares(count * classes);
   Vector sizes(count);
-  Folds folds{count, std::vector<std::size_t>(observations.rows)};
+  std::vector<std::size_t> fold_of_row(observations.rows);
   const auto share_of = [&](std::size_t i) {
     return observations.weight(i) / observations.class_totals[observations.class_of(i)];
   };
@@ -87,37 +136,27 @@ inline Folds grouped_folds(const Observations& observations, const Values& ids, 
     };
     const std::size_t fold = std::ranges::min(all_indices(count), {}, crowding);
     for (const std::size_t i : groups[g]) {
-      folds.of_row[i] = fold;
+      fold_of_row[i] = fold;
       shares[fold * classes + observations.class_of(i)] += share_of(i);
       sizes[fold] += observations.weight(i);
     }
   }
-  return folds;
+  return folds_of_whole_rows(count, fold_of_row);
 }
 
-/// Every class must be in every training set and, if `in_every_fold`, in every held-out fold.
-inline void require_all_classes(const Folds& folds, const Responses& responses, bool in_every_fold) {
-  const Observations& observations = responses.observations;
-  const std::size_t classes = responses.classes.size();
-  std::vector<std::size_t> in_fold(folds.count * classes);
-  std::vector<std::size_t> in_all(classes);
-  for (std::size_t i = 0; i < observations.rows; ++i) {
-    if (observations.weight(i) == 0) continue;
-    ++in_fold[folds.of_row[i] * classes + observations.class_of(i)];
-    ++in_all[observations.class_of(i)];
-  }
-  for (std::size_t fold = 0; fold < folds.count; ++fold) {
-    std::size_t rows = 0;
-    for (std::size_t k = 0; k < classes; ++k) {
-      const std::size_t held = in_fold[fold * classes + k];
-      const std::int64_t label = responses.classes.labels()[k];
-      if (held == in_all[k])
-        fail("all rows of class ", label, " are in fold ", fold, ", so its training set would have none");
-      if (held == 0 && in_every_fold) fail("fold ", fold, " has no row of class ", label, ", so it has no AUC");
-      rows += held;
+/// The fold that holds the largest share of each row.
+inline std::vector<std::size_t> main_fold_of_each_row(const Folds& folds, std::size_t rows) {
+  std::vector<std::size_t> fold_of_row(rows);
+  Vector largest(rows);
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    for (std::size_t r = 0; r < folds[fold].rows.size(); ++r) {
+      const std::size_t i = folds[fold].rows[r];
+      if (folds[fold].shares[r] <= largest[i]) continue;
+      largest[i] = folds[fold].shares[r];
+      fold_of_row[i] = fold;
     }
-    if (rows == 0) fail("fold ", fold, " has no row with positive weight");
   }
+  return fold_of_row;
 }
 
 }  // namespace xlogistic::detail

@@ -12,25 +12,35 @@
 #include "xlogistic/solver/newton.hpp"
 #include "xlogistic/stats/diagnostics.hpp"
 #include "xlogistic/stats/sandwich.hpp"
+#include "xlogistic/stats/sketching.hpp"
 #include "xlogistic/stats/term_table.hpp"
 
 namespace xlogistic::detail {
 
+/// What the errors of a summary rest on, as the options and the data of all ranks settle it.
+struct Basis {
+  Weighting weighting;
+  Covariance covariance;
+  bool is_imputed;
+};
+
 /// From checked input to a Summary: the fit, then whatever can honestly be said of it.
 class Analysis {
  public:
-  Analysis(const Matrix& matrix, const Responses& responses, const ModelOptions& model, const SummaryOptions& options)
+  Analysis(const Matrix& matrix, const Responses& responses, const ModelOptions& model, const SummaryOptions& options,
+           const Basis& basis)
       : responses_(responses),
         model_(model),
         options_(options),
         conditioning_(
             Objective(matrix, responses.observations, read_penalty(model, matrix.columns()), model.intercept)),
         objective_(conditioning_.objective()),
-        summary_{.covariance_kind = responses.observations.ranks.any(!options.clusters.empty()) ? Covariance::clustered
-                                                                                                : options.covariance,
+        summary_{.covariance_kind = basis.covariance,
                  .level = options.level,
                  .firth = options.firth,
                  .base_class = options.base_class.value_or(responses.classes.labels()[0]),
+                 .weighting = basis.weighting,
+                 .is_imputed = basis.is_imputed,
                  .class_totals = responses.observations.class_totals,
                  .observations = responses.observations.total},
         terms_(conditioning_, responses.classes, options.names, model.intercept, summary_) {
@@ -39,7 +49,13 @@ class Analysis {
         size > largest_matrix && !is_penalised()) {
       fail("a summary takes at most ", largest_matrix, " parameters, but this model has ", size);
     }
-    if (summary_.covariance_kind == Covariance::clustered) clusters_ = {options.clusters, responses.observations};
+    if (summary_.covariance_kind == Covariance::clustered) {
+      clusters_ = {options.clusters, responses.observations};
+      summary_.clusters = clusters_.count();
+      summary_.degrees_of_freedom = clusters_.count() - 1;
+    } else if (summary_.weighting.is_sampling()) {
+      summary_.degrees_of_freedom = summary_.weighting.rows - 1;
+    }
   }
 
   /// `parameters` are the starting values, in the user's units.
@@ -53,10 +69,14 @@ class Analysis {
       solve_conditioned(Automatic{}, objective_, parameters, monitor);
       after_maximum_likelihood(parameters);
     }
+    explain_basis();
+    if (summary_.is_maximum_likelihood && summary_.covariance_kind == Covariance::classical)
+      summary_.sketch = Sketching(objective_).run();
     conditioning_.to_user(parameters);
     summary_.model = {model_, Fitted{responses_.classes, objective_.columns(), std::move(parameters)}};
     summary_.report.passes = objective_.passes();
     note_held_columns(conditioning_, summary_.report);
+    if (summary_.covariance_kind != Covariance::classical) summary_.report.suggests_firth = false;
     write_message(summary_.report, options_.names);
     return std::move(summary_);
   }
@@ -65,6 +85,18 @@ class Analysis {
   [[nodiscard]] bool is_penalised() const {
     return !std::ranges::all_of(objective_.movable_columns(),
                                 [&](std::size_t j) { return objective_.penalty().is_free(j); });
+  }
+
+  void explain_basis() {
+    const auto add = [&](const char* sentences) {
+      summary_.message.append(summary_.message.empty() ? "" : " ").append(sentences);
+    };
+    if (summary_.is_imputed) {
+      add("Single imputation passes guesses off as data, so there are no errors or p-values. For inference use the "
+          "complete rows, or multiple imputation.");
+    } else if (summary_.weighting.is_sampling()) {
+      add("Sampling weights give no likelihood, so there is no AIC, BIC or likelihood-ratio test.");
+    }
   }
 
   [[nodiscard]] double null_loss() const {
@@ -94,7 +126,7 @@ class Analysis {
       withhold_all(best.point.parameters, "The fit did not converge, so its errors and p-values would mean nothing.");
     } else {
       describe(objective_, plain, true);
-      terms_.set_profiles(likelihood, best);
+      if (!summary_.is_imputed) terms_.set_profiles(likelihood, best);
     }
     return best.point.parameters;
   }
@@ -149,10 +181,11 @@ class Analysis {
   }
 
   void describe_maximum(const Likelihood& likelihood, const Likelihood::State& best, bool is_finite) {
-    summary_.is_maximum_likelihood = true;
+    summary_.is_maximum_likelihood = !summary_.weighting.is_sampling() && !summary_.is_imputed;
     summary_.log_likelihood = -summary_.observations * best.point.value;
     const std::size_t intercepts = objective_.has_intercept() ? responses_.classes.size() - 1 : 0;
-    if (summary_.covariance_kind == Covariance::classical && summary_.parameters > intercepts) {
+    if (summary_.is_maximum_likelihood && summary_.covariance_kind == Covariance::classical &&
+        summary_.parameters > intercepts) {
       summary_.against_null =
           likelihood_ratio(summary_.log_likelihood - summary_.null_log_likelihood, summary_.parameters - intercepts);
     }
@@ -162,18 +195,19 @@ class Analysis {
       return;
     }
     describe(likelihood.objective(), best, is_finite);
-    if (options_.profile) terms_.set_profiles(likelihood, best);
+    if (options_.profile && !summary_.is_imputed) terms_.set_profiles(likelihood, best);
   }
 
   /// What needs every coefficient is left out unless `is_finite`.
   void describe(Conditioned& objective, const Likelihood::State& best, bool is_finite) {
+    const Vector parameters = in_user_units(best.point.parameters);
+    terms_.set_estimates(parameters);
+    if (summary_.is_imputed) return;
     const Directions classical = best.curvature.inverse(1 / std::sqrt(summary_.observations));
     const Directions chosen =
         summary_.covariance_kind == Covariance::classical ? classical : robust_covariance(objective, best);
     Directions covariance = chosen;
     for (Vector& direction : covariance) conditioning_.to_user(direction);
-    const Vector parameters = in_user_units(best.point.parameters);
-    terms_.set_estimates(parameters);
     terms_.set_errors(covariance);
     if (!is_finite) return;
     if (options_.marginal_effects) terms_.set_marginal_effects({objective, best.point, chosen}, parameters, covariance);
@@ -188,12 +222,12 @@ class Analysis {
       const auto count = static_cast<double>(clusters_.count());
       return sandwich.by_clusters(clusters_, count / (count - 1));
     }
-    if (summary_.covariance_kind == Covariance::hc0) return sandwich.by_rows(1);
-    const double spare = summary_.observations - static_cast<double>(summary_.parameters);
-    if (spare <= 0)
-      fail("HC1 needs more observations than parameters, but there are ", summary_.observations, " and ",
-           summary_.parameters);
-    return sandwich.by_rows(summary_.observations / spare);
+    const Weighting& weighting = summary_.weighting;
+    if (summary_.covariance_kind == Covariance::hc0) return sandwich.by_rows(weighting.kind(), 1);
+    const double units = weighting.is_sampling() ? static_cast<double>(weighting.rows) : summary_.observations;
+    const double spent = summary_.covariance_kind == Covariance::hc1 ? static_cast<double>(summary_.parameters) : 1;
+    if (units <= spent) fail("HC1 needs more observations than parameters, but there are ", units, " and ", spent);
+    return sandwich.by_rows(weighting.kind(), units / (units - spent));
   }
 
   const Responses& responses_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include "xlogistic/model/folds.hpp"
+#include "xlogistic/core/ids.hpp"
+#include "xlogistic/objective/observations.hpp"
 
 namespace xlogistic::detail {
 
@@ -16,22 +18,21 @@ class Clusters {
 
   Clusters() = default;
 
-  Clusters(const Values& ids, const Observations& observations) {
+  Clusters(const Ids& ids, const Observations& observations) {
     const Ranks ranks = observations.ranks;
     Members own;
-    together(ranks.team(), [&] { own = rows_by_id("clusters", ids, observations.rows); });
+    together(ranks.team(), [&] { own = ids.rows_of_each("clusters", observations.rows); });
     std::erase_if(own, [&](const auto& rows) {
       return std::ranges::all_of(rows, [&](std::size_t i) { return observations.weight(i) == 0; });
     });
-    std::vector<double> own_ids;
-    for (const auto& rows : own) own_ids.push_back(ids[rows[0]]);
-    const std::vector<double> split_ids = held_by_several(own_ids, ranks);
+    const Names split_ids = ranks.size() > 1 ? held_by_several(ids, own, ranks) : Names();
     split_.resize(split_ids.size());
-    for (std::size_t c = 0; c < own.size(); ++c) {
-      const auto found = std::ranges::lower_bound(split_ids, own_ids[c]);
-      const bool is_split = found != split_ids.end() && *found == own_ids[c];
+    for (std::vector<std::size_t>& rows : own) {
+      const std::string& id = ids.text(rows[0]);
+      const auto found = std::ranges::lower_bound(split_ids, id, comes_before);
+      const bool is_split = found != split_ids.end() && *found == id;
       (is_split ? split_[static_cast<std::size_t>(found - split_ids.begin())] : whole_.emplace_back()) =
-          std::move(own[c]);
+          std::move(rows);
     }
     count_ = ranks.total(whole_.size()) + split_.size();
     if (count_ < 2) fail("a clustered covariance needs at least 2 clusters, but there is 1");
@@ -45,19 +46,45 @@ class Clusters {
   [[nodiscard]] const Members& split() const { return split_; }
 
  private:
-  /// Both ascend. Only the ids within another rank's range are sent, so rows that are sorted by id send next to none.
-  static std::vector<double> held_by_several(const std::vector<double>& ids, Ranks ranks) {
-    const std::vector<double> ranges =
-        ranks.joined<double>({ids.empty() ? unbounded : ids.front(), ids.empty() ? -unbounded : ids.back()});
-    std::vector<double> doubtful;
-    for (const double id : ids) {
-      std::size_t holders = 0;
-      for (std::size_t r = 0; r < ranges.size(); r += 2) holders += ranges[r] <= id && id <= ranges[r + 1] ? 1U : 0U;
-      if (holders > 1) doubtful.push_back(id);
+  using Names = std::vector<std::string>;
+
+  /// Shorter texts come first, so that whole numbers keep their order.
+  static bool comes_before(const std::string& a, const std::string& b) {
+    return a.size() != b.size() ? a.size() < b.size() : a < b;
+  }
+
+  /// Every rank's texts, one rank after another.
+  static Names joined(const Names& own, Ranks ranks) {
+    std::vector<std::size_t> lengths;
+    std::vector<char> bytes;
+    for (const std::string& text : own) {
+      lengths.push_back(text.size());
+      bytes.insert(bytes.end(), text.begin(), text.end());
     }
-    doubtful = ranks.joined(std::move(doubtful));
-    std::sort(doubtful.begin(), doubtful.end());
-    std::vector<double> repeated;
+    bytes = ranks.joined(std::move(bytes));
+    Names all;
+    const char* next = bytes.data();
+    for (const std::size_t length : ranks.joined(std::move(lengths)))
+      all.emplace_back(std::exchange(next, next + length), length);
+    return all;
+  }
+
+  /// Ascending. Only the ids within another rank's range are sent, so rows that are sorted by id send next to none.
+  static Names held_by_several(const Ids& ids, const Members& own, Ranks ranks) {
+    Names doubtful;
+    for (const auto& rows : own) doubtful.push_back(ids.text(rows[0]));
+    Names ends;
+    if (!own.empty()) ends = {std::ranges::min(doubtful, comes_before), std::ranges::max(doubtful, comes_before)};
+    ends = joined(ends, ranks);
+    std::erase_if(doubtful, [&](const std::string& id) {
+      std::size_t holders = 0;
+      for (std::size_t r = 0; r < ends.size(); r += 2)
+        holders += comes_before(id, ends[r]) || comes_before(ends[r + 1], id) ? 0U : 1U;
+      return holders < 2;
+    });
+    doubtful = joined(doubtful, ranks);
+    std::ranges::sort(doubtful, comes_before);
+    Names repeated;
     for (std::size_t n = 1; n < doubtful.size(); ++n) {
       if (doubtful[n] == doubtful[n - 1] && (repeated.empty() || repeated.back() != doubtful[n]))
         repeated.push_back(doubtful[n]);

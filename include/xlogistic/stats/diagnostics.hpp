@@ -39,17 +39,22 @@ inline std::vector<double> variance_inflation(Conditioned& objective, const Poin
 }
 
 /// For two classes: h = p(1 - p)·xᵀVx, and Cook's distance (y - p)²/(p(1 - p))·h/(parameters·(1 - h)²).
+/// A row with a sampling weight is one observation, so its weight enters both, in the second relative to the mean.
 inline void add_influence(Conditioned& objective, const Point& best, const Directions& classical, Summary& summary) {
   Curvature curvature(objective);
   curvature.move_to(best);
   const Vector variances = score_variances(objective.matrix(), classical);
+  const bool is_sampling = summary.weighting.is_sampling();
+  const double mean_weight = is_sampling ? summary.observations / static_cast<double>(summary.weighting.rows) : 1;
   summary.leverage.resize(objective.own_rows());
   summary.cooks_distance.resize(objective.own_rows());
   for (std::size_t i = 0; i < objective.own_rows(); ++i) {
     if (objective.observations().weight(i) == 0) continue;
-    const double leverage = summary.leverage[i] = curvature.of_class(0)[i] * curvature.of_class(1)[i] * variances[i];
+    const double weight = is_sampling ? objective.observations().weight(i) : 1;
+    const double variance = weight * variances[i];
+    const double leverage = summary.leverage[i] = curvature.of_class(0)[i] * curvature.of_class(1)[i] * variance;
     const double miss = curvature.of_class(1 - objective.observations().class_of(i))[i] / (1 - leverage);
-    summary.cooks_distance[i] = miss * miss * variances[i] / static_cast<double>(classical.size());
+    summary.cooks_distance[i] = weight / mean_weight * miss * miss * variance / static_cast<double>(classical.size());
   }
 }
 

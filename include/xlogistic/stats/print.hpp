@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "xlogistic/core/printable.hpp"
 #include "xlogistic/stats/summary.hpp"
 
 namespace xlogistic {
@@ -27,12 +28,6 @@ constexpr std::string_view to_string(Estimate kind) {
   return names[static_cast<std::size_t>(kind)];
 }
 
-/// A user's text with spaces for its control characters, which would break a table or command a terminal.
-inline std::string printable(std::string text) {
-  for (char& c : text) c = static_cast<unsigned char>(c) < ' ' || c == 0x7F ? ' ' : c;
-  return text;
-}
-
 /// The first column is flush left and the others flush right.
 inline std::string text_table(const std::vector<TextRow>& rows) {
   const auto width_of = [](const std::string& text) {  // in UTF-8 characters
@@ -40,7 +35,7 @@ inline std::string text_table(const std::vector<TextRow>& rows) {
   };
   std::vector<std::size_t> widths(rows[0].size());
   for (const TextRow& row : rows) {
-    for (std::size_t c = 0; c < row.size(); ++c) widths[c] = std::max(widths[c], width_of(row[c]));
+    for (std::size_t c = 0; c < row.size(); ++c) widths[c] = std::max(widths[c], width_of(printable(row[c])));
   }
   std::string text;
   for (const TextRow& row : rows) {
@@ -57,6 +52,7 @@ inline std::string text_table(const std::vector<TextRow>& rows) {
 namespace detail {
 
 inline std::string figure(std::optional<double> value, int digits = 6) {
+  if (value == 0.0) return "0";  // never -0
   return value ? join(std::setprecision(digits), *value) : "-";
 }
 
@@ -71,7 +67,10 @@ inline std::string term_table(std::span<const Term> terms, double level, const C
                               const char* heading, bool as_odds) {
   const std::string tail = figure(50 * (1 - level));
   const std::string rest = figure(50 * (1 + level));
-  std::vector<TextRow> rows{{"term", heading, "std. error", "z", "p-value", tail + " %", rest + " %"}};
+  const bool is_student =
+      std::ranges::any_of(terms, [](const Term& term) { return term.degrees_of_freedom.has_value(); });
+  std::vector<TextRow> rows{
+      {"term", heading, "std. error", is_student ? "t" : "z", "p-value", tail + " %", rest + " %"}};
   for (const Term& term : terms) {
     const std::optional<Interval> limits = as_odds ? term.odds_ratio_interval() : term.interval();
     rows.push_back({class_name ? class_name(term.label) + ": " + term.name : term.name, estimate_text(term, as_odds),
@@ -94,11 +93,15 @@ inline ClassNames class_numbers(const Summary& summary) {
 inline std::string method_line(const Summary& summary) {
   if (std::ranges::none_of(summary.terms, [](const Term& term) { return term.wald.has_value(); })) return {};
   if (summary.firth) return "Firth's fit; intervals and p-values from the penalised profile likelihood.\n";
-  constexpr const char* kinds[] = {"Classical", "Robust (HC0)", "Robust (HC1)", "Clustered"};
+  constexpr const char* kinds[] = {"Classical", "Robust (HC0)", "Robust (HC1)", "Clustered", "Design-based"};
   const bool has_profile =
       std::ranges::any_of(summary.terms, [](const Term& term) { return term.profile.has_value(); });
-  return join(kinds[static_cast<std::size_t>(summary.covariance_kind)], " standard errors; ",
-              has_profile ? "profile-likelihood" : "Wald", " intervals.\n");
+  return join(kinds[static_cast<std::size_t>(summary.covariance_kind)], " standard errors",
+              summary.clusters > 0 ? join(", from ", summary.clusters, " clusters") : "", "; ",
+              has_profile ? "profile-likelihood" : "Wald", " intervals",
+              summary.degrees_of_freedom
+                  ? join(" and p-values by Student's t on ", *summary.degrees_of_freedom, " d.f.\n")
+                  : ".\n");
 }
 
 }  // namespace detail
@@ -122,9 +125,10 @@ inline std::string odds_ratio_table(const Summary& summary) {
 inline std::string fit_statistics(const Summary& summary) {
   using detail::figure;
   using detail::join;
-  std::string text = join(detail::method_line(summary), "Log-likelihood ", figure(summary.log_likelihood, 9),
-                          ", deviance ", figure(summary.deviance(), 9), " (null ", figure(summary.null_deviance(), 9),
-                          "), McFadden's R² ", figure(summary.mcfadden_r2(), 4), '\n');
+  std::string text =
+      join(detail::method_line(summary), summary.weighting.is_sampling() ? "Log-pseudo-likelihood " : "Log-likelihood ",
+           figure(summary.log_likelihood, 9), ", deviance ", figure(summary.deviance(), 9), " (null ",
+           figure(summary.null_deviance(), 9), "), McFadden's R² ", figure(summary.mcfadden_r2(), 4), '\n');
   if (summary.is_maximum_likelihood)
     text += join("AIC ", figure(summary.aic(), 9), ", BIC ", figure(summary.bic(), 9), '\n');
   if (const auto& test = summary.against_null) {
@@ -137,10 +141,13 @@ inline std::string fit_statistics(const Summary& summary) {
 inline std::string to_string(const Summary& summary) {
   using detail::join;
   const ClassNames class_name = detail::class_numbers(summary);
-  std::string text =
-      join(!class_name && !summary.terms.empty() ? join("Class ", summary.terms[0].label) : "Each class",
-           " against class ", summary.base_class, ", ", detail::figure(summary.observations, 12), " observations\n\n",
-           coefficient_table(summary.terms, summary.level, class_name), '\n', fit_statistics(summary));
+  const std::string weights = describe(summary.weighting);
+  const bool is_sampling = summary.weighting.is_sampling();
+  const double observations = is_sampling ? static_cast<double>(summary.weighting.rows) : summary.observations;
+  std::string text = join(!class_name && !summary.terms.empty() ? join("Class ", summary.terms[0].label) : "Each class",
+                          " against class ", summary.base_class, ", ", detail::figure(observations, 12),
+                          " observations\n", weights, weights.empty() ? "\n" : "\n\n",
+                          coefficient_table(summary.terms, summary.level, class_name), '\n', fit_statistics(summary));
   if (!summary.marginal_effects.empty())
     text += '\n' + coefficient_table(summary.marginal_effects, summary.level, class_name, "mean marginal effect");
   if (!summary.message.empty()) text += '\n' + summary.message + '\n';

@@ -10,7 +10,7 @@ XLOGISTIC_ENGINE ProbabilityIntervals probability_intervals(const Summary& summa
                                                             const xt::xtensor<double, 2>& logarithms) {
   ProbabilityIntervals result{logarithms, logarithms, logarithms};
   const std::size_t classes = summary.class_totals.size();
-  const double z = normal_bound(summary.level);
+  const double z = WaldDistribution(summary.level, summary.degrees_of_freedom).bound();
   const auto on_row = [&](std::size_t /*part*/, const RowEffects& effects) {
     const std::size_t i = effects.row();
     Vector shares(classes);

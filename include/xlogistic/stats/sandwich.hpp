@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/matrix/footprint.hpp"
 #include "xlogistic/matrix/gram_panel.hpp"
+#include "xlogistic/model/weighting.hpp"
 #include "xlogistic/stats/clusters.hpp"
 #include "xlogistic/stats/likelihood.hpp"
 
@@ -22,12 +24,14 @@ class Sandwich {
       places_[objective.movable_columns()[c]] = c + 1;
   }
 
-  /// A row of weight s counts as s units.
-  [[nodiscard]] Directions by_rows(double factor) const {
-    if (objective_.outputs() == 1) return covariance(squared_residual_gram(), factor);
-    const auto add_row = [&](std::size_t i, double* score) {
-      add_score(i, std::sqrt(objective_.observations().weight(i)), score);
-    };
+  /// A row with the count s is s units. A row with the sampling weight s is one unit, whose score is s times its own.
+  [[nodiscard]] Directions by_rows(WeightKind kind, double factor) const {
+    Vector weights(objective_.own_rows());
+    for (std::size_t i = 0; i < weights.size(); ++i)
+      weights[i] = share_of(i) * (kind == WeightKind::sampling ? share_of(i) : 1);
+    if (kind != WeightKind::sampling) factor /= objective_.total_weight();
+    if (objective_.outputs() == 1) return covariance(squared_residual_gram(weights), factor);
+    const auto add_row = [&](std::size_t i, double* score) { add_score(i, std::sqrt(weights[i]), score); };
     return covariance(outer_products(objective_.own_rows(), add_row), factor);
   }
 
@@ -53,15 +57,20 @@ class Sandwich {
   }
 
  private:
+  /// The information is divided by the total weight too. Squares of shares cannot overflow.
+  [[nodiscard]] double share_of(std::size_t i) const {
+    return objective_.observations().weight(i) / objective_.total_weight();
+  }
+
   /// With one output, Σ u·uᵀ over the rows is a Gram matrix, which sparse rows make cheap.
-  [[nodiscard]] Symmetric squared_residual_gram() const {
+  [[nodiscard]] Symmetric squared_residual_gram(const Vector& row_weights) const {
     std::vector<std::size_t> rows;
     std::vector<double> weights;
     for (std::size_t i = 0; i < objective_.own_rows(); ++i) {
-      if (objective_.observations().weight(i) == 0) continue;
+      if (row_weights[i] == 0) continue;
       const double wrong = curvature_.of_class(1 - objective_.observations().class_of(i))[i];
       rows.push_back(i);
-      weights.push_back(objective_.observations().weight(i) * wrong * wrong);
+      weights.push_back(row_weights[i] * wrong * wrong);
     }
     const Indices columns = objective_.movable_columns();
     Vector centres(columns.size());
@@ -89,15 +98,16 @@ class Sandwich {
   }
 
   void add_scores(Indices rows, double* score) const {
-    for (const std::size_t i : rows) add_score(i, objective_.observations().weight(i), score);
+    for (const std::size_t i : rows) add_score(i, share_of(i), score);
   }
 
   /// Σ z·zᵀ, with z = (1, u), over this rank's units.
   [[nodiscard]] Symmetric outer_products(std::size_t units, Callback<std::size_t, double*> add_unit) const {
     const std::size_t size = information_.coordinates().size();
     const Execution& execution = objective_.execution();
-    return detail::outer_products(units, size, parts_for(execution, objective_.own_rows() * size * size),
-                                  execution.simd, add_unit);
+    const std::size_t parts = parts_for(execution, objective_.own_rows() * size * size);
+    return detail::outer_products(units, size, Footprint(objective_.matrix()).gram_parts(parts, size), execution.simd,
+                                  add_unit);
   }
 
   [[nodiscard]] Directions covariance(Symmetric meat, double factor) const {
@@ -111,7 +121,7 @@ class Sandwich {
         if (std::ranges::binary_search(root.dropped(), slot)) continue;
         Vector row(size);
         for (std::size_t later = slot; later <= size; ++later)
-          row[later - 1] = std::sqrt(factor) / objective_.total_weight() * root.upper()[slot][later];
+          row[later - 1] = std::sqrt(factor) * root.upper()[slot][later];
         result[slot - 1] = information_.solve_slots(std::move(row));
       }
     });

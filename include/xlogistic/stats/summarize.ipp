@@ -6,9 +6,9 @@
 namespace xlogistic::detail {
 
 XLOGISTIC_ENGINE void require_same(const SummaryOptions& options, const ModelOptions& model, const Team& team) {
-  constexpr const char* covariances[] = {"classical", "hc0", "hc1", "clustered"};
   Settings settings;
-  settings.text("the covariance", covariances[static_cast<std::size_t>(options.covariance)]);
+  settings.text("the covariance", to_string(options.covariance))
+      .text("the weight kind", to_string(options.weight_kind));
   settings.text("the base class", options.base_class ? std::to_string(*options.base_class) : "the smallest");
   settings.number("level", options.level).flag("firth", options.firth).flag("profile", options.profile);
   settings.flag("marginal_effects", options.marginal_effects).flag("diagnostics", options.diagnostics);
@@ -26,27 +26,46 @@ inline void check(const SummaryOptions& options, const Matrix& matrix, const Cla
   if (options.base_class && classes.find(*options.base_class) < 0)
     fail("the base class ", *options.base_class, " is not a label in y");
   if (options.firth && classes.size() != 2) fail("Firth's fit takes two classes, but y has ", classes.size());
-  const bool is_clustered = Ranks(fit.team).any(!options.clusters.empty());
-  if (options.covariance == Covariance::clustered && !is_clustered)
+}
+
+inline Basis settle_basis(const SummaryOptions& options, std::size_t rows, const FitOptions& fit, bool is_imputed) {
+  const Ranks ranks(fit.team);
+  const bool wants_design = options.covariance == Covariance::design_based;
+  if (wants_design && options.weight_kind == WeightKind::counts)
+    fail("design-based errors are for sampling weights, but the weight kind is counts");
+  Basis basis{Weighting::of(rows, fit, wants_design ? WeightKind::sampling : options.weight_kind), options.covariance,
+              ranks.any(is_imputed)};
+  if (ranks.any(!options.clusters.empty())) {
+    if (options.covariance == Covariance::hc0 || options.covariance == Covariance::hc1)
+      fail("give `clusters` or an HC covariance, not both");
+    basis.covariance = Covariance::clustered;
+  } else if (options.covariance == Covariance::clustered) {
     fail("a clustered covariance needs `clusters`, an id for each row");
-  if (is_clustered && (options.covariance == Covariance::hc0 || options.covariance == Covariance::hc1))
-    fail("give `clusters` or an HC covariance, not both");
-  if ((is_clustered || options.covariance != Covariance::classical) && (options.profile || options.firth)) {
-    fail("profile intervals and Firth's fit rest on the likelihood, so they need the classical covariance");
-  }
-  if ((fit.class_weights.balanced || !fit.class_weights.by_label.empty()) && !is_clustered) {
+  } else if (basis.weighting.needs_clusters()) {
     fail(
-        "class weights are not counts of rows, so only clustered errors hold for them; give each row its own id in "
-        "`clusters`");
+        "class weights are not counts of rows, so only design-based or clustered errors hold for them; set the weight "
+        "kind to sampling if each row is one observation, or give `clusters`");
+  } else if (basis.weighting.is_sampling() && options.covariance == Covariance::classical) {
+    basis.covariance = Covariance::design_based;
   }
+  if (!options.profile && !options.firth) return basis;
+  if (basis.weighting.is_sampling()) {
+    fail("profile intervals and Firth's fit rest on the likelihood, and sampling weights give none. ",
+         describe(basis.weighting), " If they do count observations, set the weight kind to counts.");
+  }
+  if (basis.covariance != Covariance::classical)
+    fail("profile intervals and Firth's fit rest on the likelihood, so they need the classical covariance");
+  return basis;
 }
 
 XLOGISTIC_ENGINE Summary analyse(const Matrix& matrix, Responses& responses, const ModelOptions& model,
-                                 const SummaryOptions& options, const FitOptions& fit, Borrowed<Vector> start) {
+                                 const SummaryOptions& options, const FitOptions& fit, bool is_imputed,
+                                 Borrowed<Vector> start) {
   check(options, matrix, responses.classes, fit);
+  const Basis basis = settle_basis(options, matrix.rows(), fit, is_imputed);
   if (fit.class_weights.balanced) balance_classes(responses.observations);
   Vector parameters = start();
-  return Analysis(matrix, responses, model, options).run(std::move(parameters), fit);
+  return Analysis(matrix, responses, model, options, basis).run(std::move(parameters), fit);
 }
 
 }  // namespace xlogistic::detail

@@ -11,24 +11,34 @@
 #include <string_view>
 #include <vector>
 
+#include "xlogistic/core/ids.hpp"
 #include "xlogistic/model/logistic_regression.hpp"
+#include "xlogistic/model/weighting.hpp"
 #include "xlogistic/stats/distributions.hpp"
+#include "xlogistic/stats/model_sketch.hpp"
 
 namespace xlogistic {
 
 enum class Covariance {
-  classical,  ///< the inverse of Fisher's information
-  hc0,        ///< Huber and White's sandwich
-  hc1,        ///< the same, times n/(n - parameters)
-  clustered,  ///< the sandwich over clusters, times G/(G - 1)
+  classical,     ///< the inverse of Fisher's information
+  hc0,           ///< Huber and White's sandwich
+  hc1,           ///< the same, times n/(n - parameters)
+  clustered,     ///< the sandwich over clusters, times G/(G - 1)
+  design_based,  ///< the sandwich over rows with sampling weights, times n/(n - 1)
 };
+
+constexpr std::string_view to_string(Covariance kind) {
+  constexpr std::string_view names[] = {"classical", "hc0", "hc1", "clustered", "design-based"};
+  return names[static_cast<std::size_t>(kind)];
+}
 
 struct SummaryOptions {
   /// One for each column. By default x0, x1, ….
   std::vector<std::string> names{};
+  /// With sampling weights, `classical` gives way to `design_based`. Choosing that takes the weights for such.
   Covariance covariance = Covariance::classical;
   /// An id for each row. Giving them selects Covariance::clustered. A cluster may span ranks.
-  Values clusters{};
+  Ids clusters{};
   /// Of all intervals.
   double level = 0.95;
   /// The label that the others are compared with. By default the smallest.
@@ -40,6 +50,9 @@ struct SummaryOptions {
   bool marginal_effects = false;
   /// Variance inflation factors and, for two classes, leverage and Cook's distance.
   bool diagnostics = false;
+  WeightKind weight_kind = WeightKind::automatic;
+  /// Some cells of X were filled in, so errors and tests are withheld. A matrix that was read from a file knows this.
+  bool imputed = false;
 };
 
 enum class Estimate {
@@ -74,6 +87,8 @@ struct Term {
   std::optional<double> p_value{};
   std::optional<Interval> wald{};
   std::optional<Interval> profile{};
+  /// If given, `z` is referred to Student's t with these, and otherwise to the normal distribution.
+  std::optional<std::size_t> degrees_of_freedom{};
 
   /// The profile interval if there is one, otherwise Wald's.
   [[nodiscard]] std::optional<Interval> interval() const { return profile ? profile : wald; }
@@ -90,14 +105,15 @@ struct Term {
   }
 
   /// Sets all that follows from the estimate and its error.
-  void set_error(double error, double level) {
+  void set_error(double error, const detail::WaldDistribution& distribution) {
     const double value = estimate.value_or(0);
-    const double reach = detail::normal_bound(level) * error;
+    const double reach = distribution.bound() * error;
+    degrees_of_freedom = distribution.degrees();
     std_error = error;
     wald = {value - reach, value + reach};
     if (error == 0) return;
     z = value / error;
-    p_value = detail::normal_tails(value / error);
+    p_value = distribution.tails(value / error);
   }
 };
 
@@ -116,6 +132,12 @@ struct Summary {
   double level = 0.95;
   bool firth = false;
   std::int64_t base_class = 0;
+  Weighting weighting{};
+  bool is_imputed = false;
+  /// How many have any weight. 0 unless the covariance is clustered.
+  std::size_t clusters = 0;
+  /// Of Student's t, for clustered and design-based errors: the number of independent units less 1.
+  std::optional<std::size_t> degrees_of_freedom{};
 
   /// For each class but the base: the intercept, then the columns.
   std::vector<Term> terms{};
@@ -131,7 +153,7 @@ struct Summary {
   double log_likelihood = 0;
   /// Of the intercept and the offsets alone.
   double null_log_likelihood = 0;
-  /// Whether the likelihood is at its maximum, so that fits can be compared by it.
+  /// Whether fits can be compared by the likelihood: it is at its maximum, with no sampling weights or imputed cells.
   bool is_maximum_likelihood = false;
   std::optional<LikelihoodRatioTest> against_null{};
 
@@ -139,12 +161,14 @@ struct Summary {
   std::vector<Term> marginal_effects{};
   /// One for each column; NaN for an aliased or constant one.
   std::vector<double> variance_inflation{};
-  /// One for each row (in a team, of this rank); with weights, for one copy of it.
+  /// One for each row (in a team, of this rank); with counts, for one copy of it.
   std::vector<double> leverage{};
   std::vector<double> cooks_distance{};
 
   /// The covariance of the model's own parameters as Σ v·vᵀ, for probability_intervals(). Empty if withheld.
   std::vector<Vector> covariance_root{};
+  /// For likelihood_ratio_test().
+  detail::ModelSketch sketch{};
 
   [[nodiscard]] double deviance() const { return -2 * log_likelihood; }
   [[nodiscard]] double null_deviance() const { return -2 * null_log_likelihood; }
@@ -177,28 +201,4 @@ inline LikelihoodRatioTest likelihood_ratio(double gain, std::size_t degrees) {
 }
 
 }  // namespace detail
-
-/// Tests a model against a larger one that contains it, fitted to the same rows.
-inline LikelihoodRatioTest likelihood_ratio_test(const Summary& smaller, const Summary& larger) {
-  using detail::fail;
-  for (const Summary* summary : {&smaller, &larger}) {
-    if (!summary->is_maximum_likelihood)
-      fail("a likelihood-ratio test needs fits that reached the maximum likelihood, with no penalty");
-    if (summary->covariance_kind != Covariance::classical)
-      fail("a likelihood-ratio test trusts the model, so it needs the classical covariance");
-  }
-  if (smaller.class_totals != larger.class_totals) {
-    fail("the models were fitted to different rows: ", smaller.observations, " and ", larger.observations,
-         " observations, or other labels");
-  }
-  if (smaller.parameters >= larger.parameters) {
-    fail("the first model must have fewer parameters than the second, but they have ", smaller.parameters, " and ",
-         larger.parameters);
-  }
-  const double gain = larger.log_likelihood - smaller.log_likelihood;
-  if (gain < 1e-9 * smaller.log_likelihood - 1e-9)
-    fail("the larger model fits worse, so it does not contain the smaller");
-  return detail::likelihood_ratio(gain, larger.parameters - smaller.parameters);
-}
-
 }  // namespace xlogistic

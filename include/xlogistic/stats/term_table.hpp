@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "xlogistic/matrix/footprint.hpp"
 #include "xlogistic/matrix/gram_panel.hpp"
 #include "xlogistic/problem/conditioning.hpp"
 #include "xlogistic/stats/limit_fit.hpp"
@@ -63,14 +64,17 @@ class TermTable {
       for (std::size_t r = 0; r < covariance.size(); ++r) parts[a][r] = value_of(terms[a], k, covariance[r]);
     }
     const Execution& execution = objective_.execution();
-    const Symmetric products = outer_products(covariance.size(), count, parts_for(execution, count * count * count / 8),
-                                              execution.simd, [&](std::size_t r, double* direction) {
-                                                for (std::size_t a = 0; a < count; ++a) direction[a] = parts[a][r];
-                                              });
+    const std::size_t threads =
+        Footprint(objective_.matrix()).gram_parts(parts_for(execution, count * count * count / 8), count);
+    const Symmetric products =
+        outer_products(covariance.size(), count, threads, execution.simd, [&](std::size_t r, double* direction) {
+          for (std::size_t a = 0; a < count; ++a) direction[a] = parts[a][r];
+        });
+    const WaldDistribution distribution(summary_.level, summary_.degrees_of_freedom);
     summary_.covariance = xt::xtensor<double, 2>({count, count}, std::numeric_limits<double>::quiet_NaN());
     for (std::size_t a = 0; a < count; ++a) {
       if (terms[a].kind != Estimate::finite) continue;
-      terms[a].set_error(length_of(covariance.size(), [&](std::size_t r) { return parts[a][r]; }), summary_.level);
+      terms[a].set_error(length_of(covariance.size(), [&](std::size_t r) { return parts[a][r]; }), distribution);
       for (std::size_t b = a; b < count; ++b) {
         if (terms[b].kind == Estimate::finite)
           summary_.covariance(a, b) = summary_.covariance(b, a) = products[1 + a][1 + b];
@@ -96,6 +100,7 @@ class TermTable {
 
   /// The parameters and the covariance are in the user's units.
   void set_marginal_effects(const MarginalEffects& effects, const Vector& parameters, const Directions& covariance) {
+    const WaldDistribution distribution(summary_.level, summary_.degrees_of_freedom);
     const std::size_t each = summary_.terms.size() / (classes_.size() - 1);
     for (std::size_t k = 0; k < classes_.size(); ++k) {
       for (std::size_t t = 0; t < each && (classes_.size() > 2 || k != base_); ++t) {
@@ -105,7 +110,7 @@ class TermTable {
             summary_.marginal_effects.emplace_back(Term{source.name, source.column, classes_.labels()[k], source.kind});
         if (term.kind != Estimate::finite) continue;
         term.estimate = effects.effect(parameters, column_of(source), k);
-        term.set_error(effects.error(parameters, covariance, column_of(source), k), summary_.level);
+        term.set_error(effects.error(parameters, covariance, column_of(source), k), distribution);
       }
     }
   }
