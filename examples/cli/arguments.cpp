@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include <CLI/CLI.hpp>
+#include <xlogistic/core/printable.hpp>
 
 namespace cli {
 namespace {
@@ -73,7 +74,7 @@ void add_label_options(CLI::App& app, xl::ReadOptions& read) {
   app.option_defaults()->group("Columns, by name or by number from 1");
   app.add_option("--label", read.label, "The labels; by default the last column");
   app.add_option("--labels", read.labels, "For an npy or IDX file: the file of labels")->type_name("FILE");
-  app.add_option("--weights", read.weights, "How many times each row counts");
+  app.add_option("--weights", read.weights, "Counts of observations, or sampling weights");
   app.add_option("--offset", read.offset, "Added to each row's score");
 }
 
@@ -88,6 +89,9 @@ void add_fitting_options(CLI::App& app, Arguments& arguments) {
   app.add_flag("--odds-ratios", arguments.odds_ratios, "Print odds ratios too");
   add_file_options(app, arguments);
   add_label_options(app, read);
+  add_choice(app, "--weight-kind", arguments.weight_kind,
+             {{"counts", xl::WeightKind::counts}, {"sampling", xl::WeightKind::sampling}},
+             "By default counts if all weights are whole numbers. Sampling (survey) weights get design-based errors");
   app.add_option("--positive", read.positive, "The label of the event; all others are then one class");
   add_list(app, "--features", read.features, "Fit on these; by default on all that have no other use");
   add_list(app, "--drop", read.drop, "Leave these out");
@@ -138,7 +142,7 @@ void add_fit(CLI::App& app, Arguments& arguments) {
 
   app.option_defaults()->group("Statistics, of a fit with no penalty");
   app.add_flag("--no-statistics", arguments.no_statistics,
-               "Only the estimates, which is sooner with thousands of terms");
+               "Only the estimates, which is faster with thousands of terms");
   app.add_flag("--firth", arguments.firth, "Firth's fit, which is finite even on separated data");
   app.add_option("--errors", arguments.errors, "hc0 and hc1 are robust")
       ->transform(CLI::IsMember({"classical", "hc0", "hc1"}, CLI::ignore_case));
@@ -262,7 +266,12 @@ std::optional<ExitCode> parse(int argc, char** argv, Arguments& arguments) {
   CLI::App app("Logistic regression, from a file to a deployed model.", "xlogistic");
   app.set_version_flag("--version", "xlogistic " XLOGISTIC_VERSION);
   app.require_subcommand(1);
-  app.footer("Exit codes: 0 done, 1 bad input, 2 bad usage, 3 separated or not converged (the results are printed).");
+  app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+    return xl::printable(error.what()) + "\nRun with --help for more information.\n";
+  });
+  app.footer(
+      "Exit codes: 0 done, 1 bad input, 2 bad usage, 3 separated or not converged (the results are printed).\n"
+      "Only a run that exits with 0 replaces an earlier model file.");
   const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&arguments, command] { arguments.command = command; });
   };

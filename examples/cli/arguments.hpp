@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <xlogistic/io/read_options.hpp>
+#include <xlogistic/model/weighting.hpp>
 
 namespace cli {
 
@@ -31,6 +32,7 @@ struct Arguments {
   std::optional<double> l1_ratio;
   std::optional<bool> standardize;
   bool balanced = false;
+  xl::WeightKind weight_kind = xl::WeightKind::automatic;
 
   std::string solver = "auto";
   std::optional<double> tolerance;

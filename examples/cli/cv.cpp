@@ -20,25 +20,12 @@ xl::PathOptions path_options(const xl::Dataset& data, const Arguments& arguments
   return path;
 }
 
-/// The library would name the class by its own label.
-void require_rows_for_folds(const xl::Dataset& data, const Arguments& arguments) {
-  std::map<std::int64_t, std::size_t> counts;
-  for (const std::int64_t label : data.y) ++counts[label];
-  for (const auto& [label, count] : counts) {
-    if (count >= arguments.folds || !data.clusters.empty()) continue;
-    throw xl::Error("class " + xl::printable(data.encoding.class_name(label)) + " has " + std::to_string(count) +
-                    (count == 1 ? " row" : " rows") + ", too few for " + std::to_string(arguments.folds) +
-                    " folds; lower --folds, or merge rare classes");
-  }
-}
-
 }  // namespace
 
 ExitCode cross_validate(const Arguments& arguments) {
   Outputs outputs(arguments);
   const xl::Dataset data = read_training_data(arguments);
   require_fittable(data, arguments);
-  require_rows_for_folds(data, arguments);
   const std::map<std::string, xl::Metric> metrics{{"log-loss", xl::Metric::log_loss},
                                                   {"auc", xl::Metric::auc},
                                                   {"accuracy", xl::Metric::accuracy},
@@ -48,13 +35,16 @@ ExitCode cross_validate(const Arguments& arguments) {
   show_progress(options, progress, "Before the folds: strength");
 
   Outcome outcome{.data = data, .withheld = withheld_for_penalty};
-  auto& [result, chosen] =
-      outcome.validation.emplace(Validation{xl::cross_validate(data.X, data.y, path_options(data, arguments),
-                                                               {.folds = arguments.folds,
-                                                                .seed = arguments.seed,
-                                                                .metric = metrics.at(arguments.metric),
-                                                                .groups = data.clusters},
-                                                               options)});
+  const xl::CrossValidationOptions validation{
+      .folds = arguments.folds,
+      .seed = arguments.seed,
+      .metric = metrics.at(arguments.metric),
+      .groups = data.clusters,
+      .weight_kind = arguments.weight_kind,
+      .class_name = [&](std::int64_t label) { return data.encoding.class_name(label); }};
+  auto& [result, chosen] = outcome.validation.emplace(
+      Validation{xl::cross_validate(data.X, data.y, path_options(data, arguments), validation, options)});
+  outcome.weighting = result.weighting;
   progress.clear();
   chosen = arguments.one_standard_error ? result.one_standard_error : result.best;
   outcome.model = result.path.model(chosen);

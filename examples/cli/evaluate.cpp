@@ -37,15 +37,16 @@ double count_of(const xl::ConfusionMatrix& confusion, std::int64_t truth, std::i
   return occurs(truth) && occurs(predicted) ? confusion.count(truth, predicted) : 0;
 }
 
-void print_as_json(const xl::Dataset& data, const std::vector<Measure>& measures,
+void print_as_json(const xl::Dataset& data, const xl::Weighting& weighting, const std::vector<Measure>& measures,
                    const xl::ConfusionMatrix& confusion) {
   Json json = json_of(data);
+  json["total_weight"] = weighting.total;
   for (const Measure& measure : measures) json[measure.key] = or_null(measure.value);
   for (const std::int64_t truth : data.classes) {
     Json& row = json["confusion"].emplace_back();
     for (const std::int64_t predicted : data.classes) row.push_back(count_of(confusion, truth, predicted));
   }
-  std::cout << json.dump() << '\n';
+  std::cout << text_of(json) << '\n';
 }
 
 void print_confusion(const xl::Dataset& data, const xl::ConfusionMatrix& confusion) {
@@ -69,6 +70,10 @@ ExitCode evaluate(const Arguments& arguments) {
   facts.insert(facts.end(), data.notes.begin(), data.notes.end());
   if (data.rows_used == 0) throw xl::Error(arguments.data[0] + ": no row can be scored. " + facts.back());
 
+  xl::Weighting weighting;
+  weighting.add(data.y.size(), data.weights);
+  if (weighting.has_weights) facts.push_back(xl::describe(weighting));
+
   const auto table = probabilities_of(saved.model, data, arguments);
   const std::size_t classes = data.classes.size();
   std::vector<std::int64_t> predicted(data.y.size());
@@ -91,14 +96,14 @@ ExitCode evaluate(const Arguments& arguments) {
                     (": " + (measure.value ? figure(*measure.value) : "none, since a class has no rows")));
 
   if (outputs.report() != nullptr) write_evaluation_page(*outputs.report(), facts, data, table, arguments);
-  outputs.commit();
+  outputs.flush();
   if (arguments.json) {
-    print_as_json(data, measures, confusion);
+    print_as_json(data, weighting, measures, confusion);
   } else {
-    for (const std::string& fact : facts) std::cout << fact << '\n';
+    for (const std::string& fact : facts) std::cout << xl::printable(fact) << '\n';
     print_confusion(data, confusion);
   }
-  flush_standard_output();
+  outputs.commit();
   return success;
 }
 

@@ -5,7 +5,6 @@
 #include <xlogistic/io/liblinear.hpp>
 #include <xlogistic/io/model_file.hpp>
 #include <xlogistic/io/onnx.hpp>
-#include <xlogistic/stats/print.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
@@ -20,7 +19,7 @@ void say_what_is_left_out(const xl::Encoding& encoding) {
   if (encoding.format == xl::Format::libsvm && encoding.first_index == 0)
     std::cerr << "LIBLINEAR counts features from 1, so add 1 to each index of a file that counts from 0.\n";
   for (std::size_t label = 0; label < encoding.class_names.size(); ++label)
-    std::cerr << "LIBLINEAR's label " << label << " stands for " << xl::printable(encoding.class_names[label]) << ".\n";
+    tell("LIBLINEAR's label " + std::to_string(label) + " stands for " + encoding.class_names[label] + '.');
 }
 
 }  // namespace
@@ -28,6 +27,8 @@ void say_what_is_left_out(const xl::Encoding& encoding) {
 ExitCode export_model(const Arguments& arguments) {
   Outputs outputs(arguments);
   const xl::SavedModel saved = read_model(arguments.model_in);
+  if (arguments.to == "onnx" && destination_of_result(arguments) == Destination::terminal)
+    throw xl::Error("an ONNX model is binary, so it is not written to a terminal; give --output");
   std::ostream& out = outputs.result();
   if (arguments.to == "c") xl::write_c_header(out, saved, arguments.prefix);
   if (arguments.to == "onnx") xl::write_onnx(out, saved);

@@ -7,6 +7,13 @@
 #include <system_error>
 #include <vector>
 
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include <xlogistic/core/printable.hpp>
 #include <xlogistic/io/liblinear.hpp>
 #include <xlogistic/io/model_file.hpp>
 #include <xlogistic/io/read_data.hpp>
@@ -71,15 +78,35 @@ Outputs::Outputs(const Arguments& arguments) {
 
 std::ostream& Outputs::result() { return result_ ? result_->stream() : std::cout; }
 
-void Outputs::commit() {
-  for (auto* file : {&model_, &report_, &result_}) {
+void Outputs::flush() {
+  for (auto* file : {&result_, &report_, &model_}) {
     if (*file) (*file)->stream().flush();
-  }
-  for (auto* file : {&model_, &report_, &result_}) {
-    if (*file) (*file)->commit();
   }
   flush_standard_output();
 }
+
+void Outputs::commit() {
+  flush();
+  for (auto* file : {&result_, &report_, &model_}) {
+    if (*file) (*file)->commit();
+  }
+}
+
+Destination destination_of_result(const Arguments& arguments) {
+  const bool is_standard = arguments.output.empty() || arguments.output == "-";
+  if (is_standard && isatty(1) != 0) return Destination::terminal;
+  std::error_code ignored;
+  const fs::path path = is_standard ? "/dev/stdout" : arguments.output;
+  if (fs::is_character_file(path, ignored) && fs::canonical(path, ignored) != "/dev/null") return Destination::terminal;
+  return fs::is_other(path, ignored) ? Destination::pipe : Destination::file;
+}
+
+bool has_earlier_model(const Arguments& arguments) {
+  std::error_code ignored;
+  return fs::is_regular_file(arguments.model_out, ignored) && fs::file_size(arguments.model_out, ignored) > 0;
+}
+
+void tell(std::string_view line) { std::cerr << xl::printable(line) << '\n'; }
 
 void flush_standard_output() {
   if (!std::cout.flush()) throw xl::Error("cannot write standard output: " + std::generic_category().message(errno));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <ostream>
 #include <string>
+#include <string_view>
 
 #include <xlogistic/io/dataset.hpp>
 #include <xlogistic/io/output_file.hpp>
@@ -31,6 +32,9 @@ class Outputs {
   std::ostream& result();
 
   void discard_model() { model_.reset(); }
+  /// Throws if anything written so far was lost. No file changes.
+  void flush();
+  /// Comes after all printing. The model is replaced last, so that no later failure can cost the earlier one.
   void commit();
 
  private:
@@ -38,6 +42,16 @@ class Outputs {
   std::optional<xl::OutputFile> report_;
   std::optional<xl::OutputFile> result_;
 };
+
+/// Where the result of predict or export goes.
+enum class Destination { file, pipe, terminal };
+Destination destination_of_result(const Arguments& arguments);
+
+/// Whether the file of --model already holds something.
+bool has_earlier_model(const Arguments& arguments);
+
+/// Prints a line on standard error, without its control characters.
+void tell(std::string_view line);
 
 /// Throws if anything written to standard output was lost.
 void flush_standard_output();

@@ -50,7 +50,8 @@ xl::SummaryOptions summary_options(const xl::Dataset& data, const Arguments& arg
                              .level = arguments.level,
                              .firth = arguments.firth,
                              .profile = arguments.profile,
-                             .marginal_effects = arguments.marginal_effects};
+                             .marginal_effects = arguments.marginal_effects,
+                             .weight_kind = arguments.weight_kind};
   if (arguments.errors != "classical")
     options.covariance = arguments.errors == "hc0" ? xl::Covariance::hc0 : xl::Covariance::hc1;
   if (!arguments.base) return options;
@@ -62,11 +63,13 @@ xl::SummaryOptions summary_options(const xl::Dataset& data, const Arguments& arg
 }
 
 /// Why there can be no errors, as far as that is known before the fit. Empty if there can.
-std::string reason_to_withhold(const xl::ModelOptions& options, const xl::Dataset& data, const Arguments& arguments) {
+std::string reason_to_withhold(const Outcome& outcome, const xl::Dataset& data, const Arguments& arguments) {
+  const xl::ModelOptions& options = outcome.model.options();
   if (options.l1 > 0 || options.l2 > 0) return withheld_for_penalty;
   if (arguments.no_statistics) return "With --no-statistics, there are no errors or p-values.";
-  if (arguments.balanced && arguments.read.cluster.empty())
-    return "Balancing weights are not counts of rows, so the estimates have no errors or p-values without --cluster.";
+  if (outcome.weighting.needs_clusters() && arguments.read.cluster.empty())
+    return "Balancing weights are not counts of rows, so the estimates have no errors or p-values without --cluster "
+           "or --weight-kind sampling.";
   const std::size_t outputs = data.classes.size() == 2 ? 1 : data.classes.size();
   if ((data.X.columns() + 1) * outputs > xl::most_summary_parameters)
     return "Errors and p-values are given for at most " + std::to_string(xl::most_summary_parameters) + " parameters.";
@@ -75,12 +78,13 @@ std::string reason_to_withhold(const xl::ModelOptions& options, const xl::Datase
 
 Outcome fit_model(const xl::Dataset& data, const Arguments& arguments) {
   Outcome outcome{data, xl::LogisticRegression<double>(model_options(data, arguments))};
-  outcome.withheld = reason_to_withhold(outcome.model.options(), data, arguments);
+  xl::FitOptions options = fit_options(data, arguments);
+  outcome.weighting = xl::Weighting::of(data.y.size(), options, arguments.weight_kind);
+  outcome.withheld = reason_to_withhold(outcome, data, arguments);
   if (!outcome.withheld.empty() && (arguments.firth || arguments.profile || arguments.marginal_effects ||
                                     arguments.base || arguments.errors != "classical"))
     throw xl::Error("the statistics that were asked for cannot be given. " + outcome.withheld);
   ProgressLine progress(arguments);
-  xl::FitOptions options = fit_options(data, arguments);
   show_progress(options, progress, "Iteration");
 
   // A summary makes the default fit by itself, and finishes any other that has reached the optimum.

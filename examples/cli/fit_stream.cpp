@@ -26,11 +26,13 @@ ExitCode fit_stream(const Arguments& arguments) {
       resumes ? read_model(arguments.model_in)
               : xl::SavedModel{xl::LogisticRegression<double>({arguments.l1, arguments.l2, arguments.read.intercept})};
   const bool is_plain = steps_plainly(saved, arguments);
-  Outcome outcome{.withheld = "One pass stops short of the optimum, so the estimates have no errors or p-values."};
+  Outcome outcome{.weighting = {arguments.weight_kind},
+                  .withheld = "One pass stops short of the optimum, so the estimates have no errors or p-values."};
   LabelDrift drift;
   ProgressLine progress(arguments);
   const auto learn = [&](const xl::DataBatch& batch, const xl::ReadReport& so_far) {
     require_fittable(so_far, arguments);
+    outcome.weighting.add(batch.y.size(), batch.weights);
     drift.add(batch.y, so_far.classes);
     xl::add_levels(saved, so_far.encoding);
     const auto with = [&](auto solver) {

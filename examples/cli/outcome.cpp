@@ -77,12 +77,11 @@ std::string describe_penalty(const xl::ModelOptions& options, const Arguments& a
 
 std::string describe_validation(const Validation& validation, const Arguments& arguments) {
   const xl::CrossValidation<double>& result = validation.result;
-  const std::size_t folds = *std::ranges::max_element(result.fold_of_row) + 1;
   const bool is_at_end = result.best + 1 == result.path.size() && result.path.size() > 1;
   return "It is the " +
          std::string(arguments.one_standard_error ? "strongest within one standard error of the best" : "best") +
-         " of " + std::to_string(result.path.size()) + " strengths in " + std::to_string(folds) + " folds: held-out " +
-         arguments.metric + ' ' + figure(result.scores[validation.chosen]) + " ± " +
+         " of " + std::to_string(result.path.size()) + " strengths in " + std::to_string(result.folds) +
+         " folds: held-out " + arguments.metric + ' ' + figure(result.scores[validation.chosen]) + " ± " +
          figure(result.standard_errors[validation.chosen]) + '.' +
          (is_at_end ? " The best is the weakest that was tried; --smallest-ratio goes further." : "") +
          (result.converged ? "" : " Some of the fits did not converge.");
@@ -157,13 +156,21 @@ std::string Outcome::message() const {
   if (is_stream()) return report.message;
   const bool names_columns =
       !report.constant_columns.empty() || !report.aliased_columns.empty() || !report.separating_columns.empty();
-  return names_columns ? xl::describe(report, data.encoding.feature_names(features())) : xl::describe(report);
+  const std::string text =
+      names_columns ? xl::describe(report, data.encoding.feature_names(features())) : xl::describe(report);
+  return report.suggests_firth ? text + " For Firth's fit, give --firth." : text;
+}
+
+std::string Outcome::weights(const Arguments& arguments) const {
+  const bool may_be_mistaken = (summary || validation) && weighting.has_weights && !weighting.is_sampling() &&
+                               arguments.weight_kind == xl::WeightKind::automatic;
+  return xl::describe(weighting) + (may_be_mistaken ? " For survey weights, give --weight-kind sampling." : "");
 }
 
 std::vector<std::string> Outcome::facts(const Arguments& arguments) const {
   std::vector<std::string> lines{describe_rows(data) + (arguments.read.impute ? " Missing features are imputed." : "")};
   lines.insert(lines.end(), data.notes.begin(), data.notes.end());
-  lines.insert(lines.end(), {describe_label(*this, arguments), describe_references(data.encoding),
+  lines.insert(lines.end(), {weights(arguments), describe_label(*this, arguments), describe_references(data.encoding),
                              describe_penalty(model.options(), arguments)});
   if (validation) lines.push_back(describe_validation(*validation, arguments));
   std::erase(lines, "");
@@ -171,16 +178,22 @@ std::vector<std::string> Outcome::facts(const Arguments& arguments) const {
 }
 
 ExitCode deliver(const Outcome& outcome, const Arguments& arguments, Outputs& outputs) {
-  if (outcome.report.status == xl::Status::diverged && outputs.model() != nullptr) {
-    outputs.discard_model();
-    std::cerr << "xlogistic: the fit diverged, so " << arguments.model_out << " is not written\n";
+  const bool succeeds = outcome.is_done() && (!outcome.validation || outcome.validation->result.converged);
+  std::string unsaved;
+  if (outputs.model() != nullptr && outcome.report.status == xl::Status::diverged) {
+    unsaved = "the fit diverged, so " + arguments.model_out + " is not written";
+  } else if (outputs.model() != nullptr && !succeeds && has_earlier_model(arguments)) {
+    unsaved = "the fit did not succeed, so the earlier " + arguments.model_out +
+              " is kept; to save this model, give --model a new file";
   }
+  if (!unsaved.empty()) outputs.discard_model();
   if (outputs.model() != nullptr)
     xl::save_model(*outputs.model(), outcome.model, outcome.data.encoding, arguments.read.execution);
-  outputs.commit();
+  outputs.flush();
   if (arguments.is_writer()) (arguments.json ? write_json : write_text)(std::cout, outcome, arguments);
-  flush_standard_output();
-  return outcome.is_done() && (!outcome.validation || outcome.validation->result.converged) ? success : no_optimum;
+  outputs.commit();
+  if (!unsaved.empty()) tell("xlogistic: " + unsaved);
+  return succeeds ? success : no_optimum;
 }
 
 }  // namespace cli

@@ -26,6 +26,7 @@ struct Outcome {
   xl::ReadReport data{};
   xl::LogisticRegression<double> model{};
   xl::FitReport report{};
+  xl::Weighting weighting{};
   /// Empty for a stream, which never sees all its rows with the final model.
   std::optional<double> log_likelihood{};
   /// Only a fit with no penalty has one. Otherwise `withheld` says why there are no errors.
@@ -53,7 +54,9 @@ struct Outcome {
 
   /// The report's message, with columns called by their names.
   [[nodiscard]] std::string message() const;
-  /// Sentences on the rows, the label, the reference levels and the penalty.
+  /// What the weights were taken for, and the option that says otherwise. Empty without weights.
+  [[nodiscard]] std::string weights(const Arguments& arguments) const;
+  /// Sentences on the rows, the weights, the label, the reference levels and the penalty.
   [[nodiscard]] std::vector<std::string> facts(const Arguments& arguments) const;
 };
 
@@ -64,7 +67,7 @@ std::string figure(double value, int digits = 6);
 void write_text(std::ostream& out, const Outcome& outcome, const Arguments& arguments);
 void write_json(std::ostream& out, const Outcome& outcome, const Arguments& arguments);
 
-/// Saves the model, commits the files and prints the results, in that order, so that a closed pipe loses nothing.
+/// Prints the results and then commits the files. Only a run that succeeds replaces an earlier model.
 ExitCode deliver(const Outcome& outcome, const Arguments& arguments, Outputs& outputs);
 
 }  // namespace cli

@@ -21,6 +21,9 @@ void set_term(Json& json, const xl::Term& term, const Outcome& outcome) {
 
 void add_summary(Json& json, const xl::Summary& summary, const Outcome& outcome) {
   json["base_class"] = json_label(outcome.data.encoding, summary.base_class);
+  json["covariance"] = to_string(summary.covariance_kind);
+  json["clusters"] = summary.clusters > 0 ? Json(summary.clusters) : Json();
+  json["degrees_of_freedom"] = summary.degrees_of_freedom ? Json(*summary.degrees_of_freedom) : Json();
   json["null_log_likelihood"] = summary.null_log_likelihood;
   json["aic"] = or_null(summary.aic());
   json["bic"] = or_null(summary.bic());
@@ -33,6 +36,7 @@ Json validation_json(const Validation& validation, const Arguments& arguments) {
   std::vector<std::size_t> nonzeros(result.path.size());
   for (std::size_t s = 0; s < nonzeros.size(); ++s) nonzeros[s] = result.path.nonzeros(s);
   return {{"metric", arguments.metric},
+          {"folds", result.folds},
           {"converged", result.converged},
           {"chosen", validation.chosen},
           {"best", result.best},
@@ -52,6 +56,8 @@ void write_json(std::ostream& out, const Outcome& outcome, const Arguments& argu
                                              : to_string(outcome.report.status)},
             {"message", outcome.message() + (outcome.withheld.empty() ? "" : ' ' + outcome.withheld)}};
   json.update(json_of(outcome.data));
+  json.update(json_of(outcome.weighting));
+  if (const std::string weights = outcome.weights(arguments); !weights.empty()) json["notes"].push_back(weights);
   json.update({{"label", outcome.data.encoding.label},
                {"l1", outcome.model.options().l1},
                {"l2", outcome.model.options().l2},
@@ -63,13 +69,13 @@ void write_json(std::ostream& out, const Outcome& outcome, const Arguments& argu
   if (outcome.validation) json["cross_validation"] = validation_json(*outcome.validation, arguments);
 
   // There may be millions of terms, so they are printed one at a time.
-  const std::string head = json.dump();
+  const std::string head = text_of(json);
   out << std::string_view(head).substr(0, head.size() - 1) << ",\"terms\":[";
   Json term_json;
   outcome.for_each_term([&](const xl::Term& term) {
     out << (term_json.is_null() ? "\n" : ",\n");
     set_term(term_json, term, outcome);
-    out << term_json.dump();
+    out << text_of(term_json);
   });
   out << "\n]}\n";
 }

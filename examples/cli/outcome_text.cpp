@@ -38,7 +38,7 @@ void write_text(std::ostream& out, const Outcome& outcome, const Arguments& argu
     out << "Mean log-loss " << outcome.report.objective << ", of each row before it was learnt\n";
   }
   out << xl::printable(outcome.message()) << '\n';
-  if (!outcome.withheld.empty()) out << outcome.withheld << '\n';
+  if (!outcome.withheld.empty()) out << xl::printable(outcome.withheld) << '\n';
 }
 
 }  // namespace cli

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <xlogistic/core/printable.hpp>
 #include <xlogistic/io/read_data.hpp>
 
 #include "cli/commands.hpp"
@@ -22,14 +23,22 @@ std::string csv_cell(std::string text) {
   return quoted + '"';
 }
 
+/// A file gets the label as it is. A pipe may end at a terminal, so it gets only the controls that text is made of.
+std::string label_for(Destination destination, const std::string& label) {
+  if (destination == Destination::file) return label;
+  return xl::printable(label, destination == Destination::pipe ? U"\t\n" : U"");
+}
+
 /// One line for each row of the file: its label and each class's probability, or empty cells.
 class PredictionWriter {
  public:
   PredictionWriter(const xl::SavedModel& saved, const Arguments& arguments)
       : saved_(saved), arguments_(arguments), text_("prediction") {
+    const Destination destination = destination_of_result(arguments);
     for (const std::int64_t label : saved.model.classes()) {
-      labels_.push_back(csv_cell(saved.encoding.class_name(label)));
-      text_ += ',' + csv_cell("p(" + saved.encoding.class_name(label) + ')');
+      const std::string name = label_for(destination, saved.encoding.class_name(label));
+      labels_.push_back(csv_cell(name));
+      text_ += ',' + csv_cell("p(" + name + ')');
     }
     text_ += '\n';
   }
@@ -85,7 +94,7 @@ ExitCode predict(const Arguments& arguments) {
                                                });
   progress.clear();
   outputs.commit();
-  for (const std::string& note : data.notes) std::cerr << note << '\n';
+  for (const std::string& note : data.notes) tell(note);
   if (data.rows_dropped > 0) {
     std::cerr << "The lines of " << data.rows_dropped << " of the " << data.rows_dropped + data.rows_used
               << " rows are empty."

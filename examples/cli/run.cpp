@@ -5,6 +5,7 @@
 #include <new>
 
 #include "cli/commands.hpp"
+#include "cli/files.hpp"
 
 namespace cli {
 namespace {
@@ -43,12 +44,12 @@ ExitCode run(int argc, char** argv, const xl::Team* team) {
   try {
     return dispatch(arguments);
   } catch (const xl::Error& error) {
-    if (arguments.is_writer()) std::cerr << "xlogistic: " << error.what() << '\n';
+    if (arguments.is_writer()) tell(std::string("xlogistic: ") + error.what());
     return bad_input;
   } catch (const std::bad_alloc&) {
     std::cerr << "xlogistic: there is not enough memory; fit --stream, or an npy file, needs less\n";
   } catch (const std::exception& error) {
-    std::cerr << "xlogistic: " << error.what() << '\n';
+    tell(std::string("xlogistic: ") + error.what());
   }
   // The other ranks know nothing of this failure. Leaving without a farewell makes the launcher end them.
   if (arguments.read.team != nullptr) std::_Exit(bad_input);

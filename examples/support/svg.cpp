@@ -7,6 +7,8 @@
 
 #include "xlogistic/io/output_file.hpp"
 
+#include <xlogistic/core/printable.hpp>
+
 namespace examples {
 namespace {
 
@@ -31,12 +33,12 @@ std::string escape_xml(std::string_view text) {
   constexpr std::string_view special = "&<>\"'";
   constexpr std::array entities{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
   std::string escaped;
-  for (const char c : text) {
+  // XML has no way to write most control characters.
+  for (const char c : xlogistic::printable(text)) {
     if (const std::size_t i = special.find(c); i != std::string_view::npos) {
       escaped += entities[i];
     } else {
-      // XML has no way to write most control characters.
-      escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+      escaped += c;
     }
   }
   return escaped;

@@ -12,6 +12,7 @@ from pathlib import Path
 
 PROGRAMS = Path(os.environ["XLOGISTIC_PROGRAMS"])
 XLOGISTIC = str(PROGRAMS / "xlogistic")
+CASES = Path(__file__).resolve().parent.parent / "cases"
 
 # One event in four at x = 0 and three in four at x = 1: the intercept is -ln 3, and the slope ln 9.
 TABLE_A = "x,y\n0,1\n0,0\n0,0\n0,0\n1,1\n1,1\n1,1\n1,0\n"

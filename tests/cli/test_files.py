@@ -29,6 +29,13 @@ class Files(CommandTest):
         self.assert_refused("out is not written", *words, code=3)
         self.assert_nothing_changed()
 
+    def test_a_fit_with_no_optimum_replaces_no_model(self):
+        self.write("a.csv", TABLE_A.replace("1,0\n", "1,1\n"))
+        self.assert_refused("the earlier out is kept", "fit", "a.csv", "--model", "out", code=3)
+        self.assert_nothing_changed()
+        self.run_command("fit", "a.csv", "--model", "new", code=3)
+        self.run_command("predict", "new", "a.csv")
+
     def test_an_output_that_is_an_input(self):
         self.assert_refused("named twice", "fit", "a.csv", "--model", "./a.csv")
         self.assert_refused("named twice", "fit", "a.csv", "--model", "out", "--report", "out")
@@ -55,11 +62,14 @@ class Files(CommandTest):
         self.assert_refused("page: cannot write the file", *words, preexec_fn=limit_files)
         self.assert_nothing_changed()
         with open("/dev/full", "w") as full:
-            self.assert_refused("No space left", "fit", "a.csv", stdout=full)
+            self.assert_refused("No space left", "fit", "a.csv", "--model", "out", stdout=full)
+        self.assert_nothing_changed()
 
     def test_a_closed_pipe(self):
         reader, writer = os.pipe()
         os.close(reader)
-        self.assert_refused("cannot write standard output", "fit", "a.csv", "--model", "m", stdout=writer)
+        self.assert_refused("cannot write standard output", "fit", "a.csv", "--model", "out", stdout=writer)
+        self.assert_nothing_changed()
+        self.run_command("fit", "a.csv", "--model", "m")
         self.assert_refused("cannot write standard output", "predict", "m", "a.csv", stdout=writer)
         os.close(writer)

@@ -37,6 +37,11 @@ class Published(CommandTest):
         )
         self.assertEqual(len(self.run_command("predict", "m", words[1]).stdout.splitlines()), 1 + 891)
 
+    def test_berkeley_counts_are_shared_out_among_the_folds(self):
+        result = self.result("cv", DATA / "tables/ucb.csv", "--label", "Admit", "--weights", "Freq")
+        self.assertEqual(result["total_weight"], 4526)
+        self.assertAlmostEqual(min(result["cross_validation"]["scores"]), 0.574, delta=0.001)
+
     def test_a9a_scores_its_narrower_test_file(self):
         self.run_command("fit", DATA / "sparse/a9a.gz", "-C", "1", "--no-intercept", "--model", "m")
         # liblinear-train -s 0 -e 1e-8, then liblinear-predict.
