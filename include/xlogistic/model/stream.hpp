@@ -19,7 +19,7 @@ namespace xlogistic::detail {
 class Batch {
  public:
   Batch(const Matrix& matrix, const Labels& labels, const Labels& classes, const Fitted& fitted,
-        const ModelOptions& model, const FitOptions& options)
+        const ModelOptions& model, const FitOptions& options, const StreamState& /*state*/ = {})
       : matrix_(matrix),
         options_(options),
         intercept_(model.intercept),
