@@ -14,7 +14,7 @@
 namespace xlogistic::detail {
 
 /// The fields of a column's record. There is one pull for each output.
-struct Record {
+struct ColumnRecord {
   enum Field : std::size_t { count, sum_of_sizes, root, pulls };
 
   static constexpr std::size_t width(std::size_t outputs) { return pulls + outputs; }
@@ -22,7 +22,7 @@ struct Record {
 
 /// Where the records end and the pairs begin.
 constexpr std::size_t end_of_records(std::size_t columns, std::size_t outputs) {
-  return (columns + 1) * Record::width(outputs);
+  return (columns + 1) * ColumnRecord::width(outputs);
 }
 
 inline std::span<const double> centring_pairs(const StreamState& state, std::size_t columns, std::size_t outputs) {
@@ -38,7 +38,7 @@ inline StreamState move_columns(StreamState state, Indices places, std::size_t o
       std::copy_n(&records[j * width], width, &wider[places[j] * width]);
     return wider;
   };
-  std::vector<double> accumulators = moved(state.accumulators, Record::width(outputs));
+  std::vector<double> accumulators = moved(state.accumulators, ColumnRecord::width(outputs));
   const std::span<const double> pairs = centring_pairs(state, places.size() - 1, outputs);
   for (std::size_t p = 0; p < pairs.size(); p += 2) {
     const std::size_t column = places[static_cast<std::size_t>(pairs[p])];
