@@ -7,9 +7,11 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <xlogistic/io/libsvm/line_parser.hpp>
 #include <xlogistic/io/model_file.hpp>
 #include <xlogistic/io/read_array.hpp>
 #include <xlogistic/io/read_data.hpp>
+#include <xlogistic/io/table/cursor.hpp>
 
 #include "../io/temporary_file.hpp"
 

@@ -44,7 +44,7 @@ bool same_bits(const xl::Values& a, const xl::Values& b) {
       a, b, [](double x, double y) { return std::bit_cast<std::uint64_t>(x) == std::bit_cast<std::uint64_t>(y); });
 }
 
-TEST_CASE("a model file of version 1 loads, and saves as the same bytes") {
+TEST_CASE("a model file of version 1 loads, and loses nothing when it is saved again") {
   const auto [model, encoding] = xl::load_model(version_1());
   const double inf = std::numeric_limits<double>::infinity();
   CHECK(same_bits(model.coefficients(), {0.1, -1.0 / 3, 2, -0.0, 1e-300, 0.75}));
@@ -67,12 +67,31 @@ TEST_CASE("a model file of version 1 loads, and saves as the same bytes") {
                               .merges_case = true,
                               .decimal = ',',
                               .class_names = {"other", "cured"},
-                              .against_rest = true};
+                              .against_rest = true,
+                              .levels_by_value = true};
   CHECK(encoding == expected);
   const xl::StreamState stream = model.stream_state();
   CHECK(stream.rows == 3);
   CHECK(same_bits({stream.weight, stream.loss, stream.accumulators.at(2), stream.origin.at(6)}, {2.5, 1.75, 0.5, -1}));
-  CHECK(saved_text(model, encoding) == contents_of(version_1()));
+  const xl::SavedModel again = loaded(saved_text(model, encoding));
+  CHECK(again.encoding == expected);
+  CHECK(saved_text(again.model) == saved_text(model));
+}
+
+TEST_CASE("a model file of version 2 saves as the same bytes") {
+  const std::filesystem::path path = version_1().replace_filename("version-2.json");
+  const auto [model, encoding] = xl::load_model(path);
+  CHECK(encoding.pooled_labels == std::vector<std::string>{"died", "ill"});
+  CHECK(encoding.weights == "id");
+  CHECK(!encoding.levels_by_value);
+  CHECK(saved_text(model, encoding) == contents_of(path));
+}
+
+TEST_CASE("a model file has no character that a terminal would obey") {
+  const xl::Encoding encoding{.class_names = {"\x1B[2J", "\x7F\u009B"}};
+  const std::string text = saved_text(Model::from_coefficients({1}, {0}, std::vector{0, 1}), encoding);
+  CHECK(text.find_first_of("\x1B\x7F\x9B") == std::string::npos);
+  CHECK(loaded(text).encoding == encoding);
 }
 
 TEST_CASE("every bit of a model survives a file, on any number of threads") {
@@ -151,7 +170,7 @@ TEST_CASE("a stream's locale and flags do not change a model file") {
 }
 
 TEST_CASE("a damaged model file is refused by the name of the member") {
-  CHECK_REFUSED("version 2, which needs a newer", edited("\": 1,", "\": 2, \"new\": 0,"));
+  CHECK_REFUSED("version 3, which needs a newer", edited("\": 1,", "\": 3, \"new\": 0,"));
   CHECK_REFUSED("coefficients[0] has 6 items, but needs 1000000000000", edited(": 6", ": 1000000000000"));
   CHECK_REFUSED("intercepts has 1 items, but needs 3", edited("[0, 1]", "[0, 1, 2]"));
   CHECK_REFUSED("classes must be two or more distinct", edited("[0, 1]", "[1, 0]"));

@@ -47,7 +47,7 @@ TEST_CASE("weights, offsets and clusters are no features") {
   CHECK(data.encoding.label == "y");
   CHECK(data.weights == Doubles{2, 3, 1});
   CHECK(data.offsets == Doubles{0.5, -1, 0});
-  CHECK(data.clusters == Doubles{1, 0, 1});
+  CHECK(data.clusters == Wholes{1, 0, 1});
   CHECK_REFUSED("line 3, column 2 ('w'): the weight '-1' is negative",
                 read_text("x,w,y\n1,1,0\n2,-1,1\n", {.weights = "w"}));
   CHECK_REFUSED("line 3, column 2 ('w'): 'big' is not a number",
@@ -98,7 +98,6 @@ TEST_CASE("a column that is not plainly numbers or levels is never made into lev
           return i % 3 == 0 ? std::string("10-19") : "20-29";
         })).X.columns() == 1);
   CHECK(read_text("x,y\nmarket1,0\ndecile3,1\n").X.columns() == 1);
-  CHECK(has_note(read_text("x,y\n250.1,0\n250.10,1\n", {.categorical = {"x"}}), "'250.1' and '250.10' are one level"));
   CHECK(has_note(read_text(column_of(50, [](std::size_t i) { return std::to_string(i); })), "'x' counts the rows"));
 }
 

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <xlogistic/io/table/layout.hpp>
 
 #include "io/reading.hpp"
 #include "support/files.hpp"
@@ -201,7 +202,7 @@ TEST_SUITE("public data") {
       if (path.extension() != ".csv") continue;
       CAPTURE(path);
       xl::detail::Source source(path);
-      const xl::detail::TableLayout layout(source, {}, {nullptr, {}}, nullptr);
+      const xl::detail::TableLayout layout(source, {}, xl::detail::MissingCells(nullptr), nullptr);
       nlohmann::json rows;
       for (const auto& record : xl::detail::read_records(xl::detail::read_sample(source), layout.delimiter, 1, 100)) {
         nlohmann::json& row = rows.emplace_back();

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "xlogistic/io/input/text.hpp"
+#include "xlogistic/core/utf8.hpp"
 
 namespace xlogistic {
 

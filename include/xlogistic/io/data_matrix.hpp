@@ -54,6 +54,10 @@ class DataMatrix {
   [[nodiscard]] std::size_t columns() const { return shape()[1]; }
   [[nodiscard]] bool is_sparse() const { return std::holds_alternative<CsrView<double>>(storage_); }
 
+  /// How many missing cells were filled in. Standard errors would take them for observations.
+  [[nodiscard]] std::size_t imputed_cells() const { return imputed_cells_; }
+  void set_imputed_cells(std::size_t count) { imputed_cells_ = count; }
+
   /// One value, from any storage. For looking, not for loops.
   double operator()(std::size_t row, std::size_t column) const {
     if (row >= rows() || column >= columns()) detail::fail("X has no row ", row, ", column ", column);
@@ -108,6 +112,7 @@ class DataMatrix {
 
   Storages storage_;
   std::shared_ptr<const void> owner_;
+  std::size_t imputed_cells_ = 0;
 };
 
 }  // namespace xlogistic

@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "xlogistic/io/column_report.hpp"
 #include "xlogistic/io/data_matrix.hpp"
 #include "xlogistic/io/encoding.hpp"
+#include "xlogistic/io/read_options.hpp"
 
 namespace xlogistic {
 
@@ -17,7 +19,8 @@ struct DataBatch {
   std::vector<std::int64_t> y{};
   std::vector<double> weights{};
   std::vector<double> offsets{};
-  std::vector<double> clusters{};
+  /// The ids, numbered from 0. Two are the same only if their text is, and ranks number them alike.
+  std::vector<std::int64_t> clusters{};
   /// The rows that were left out, counted from 0 among the batch's rows in the file.
   std::vector<std::size_t> dropped_rows{};
 };
@@ -32,6 +35,14 @@ struct ReadReport {
   std::size_t rows_dropped = 0;
   /// Sentences for the user: which cells were missing, which levels unseen, which columns ignored.
   std::vector<std::string> notes{};
+  /// Of a table that was read to fit on: each column as it was read. For a stream, as in its first batch.
+  std::vector<ColumnReport> columns{};
+  /// The missing cells that were filled in. With a team, over all ranks.
+  std::size_t cells_imputed = 0;
+  /// The column that the weights came from, if there was one.
+  std::string weights_column{};
+  /// How many rows had each of `encoding.pooled_labels`. With a team, over all ranks.
+  std::vector<std::size_t> pooled_rows{};
 };
 
 struct Dataset : DataBatch, ReadReport {};
@@ -51,6 +62,11 @@ struct Request {
   /// Many batches in bounded memory, or else exactly one.
   bool in_batches = false;
   TakeBatch take{};
+
+  /// Whether the encoding may grow with the file.
+  [[nodiscard]] bool is_fitting(const ReadOptions& options) const {
+    return encoding == nullptr || options.unseen == Unseen::add;
+  }
 
   /// A small chunk and its numbers stay in a core's cache. In batches, a chunk is a batch, so that one thread parses
   /// while another takes. A prediction gives a number for each class, so with many classes a batch has fewer rows.

@@ -67,6 +67,13 @@ struct Encoding {
   std::vector<std::string> class_names{};
   /// Class 1 is class_names[1], and class 0 is every other label.
   bool against_rest = false;
+  /// Those other labels. If they are listed, any further label is an error.
+  std::vector<std::string> pooled_labels{};
+
+  /// Of a table: its column of weights, if it had one.
+  std::string weights{};
+  /// Of a table: equal numbers are one level however they are written, as in a model file of version 1.
+  bool levels_by_value = false;
 
   [[nodiscard]] std::string class_name(std::int64_t number) const {
     return class_names.empty() ? std::to_string(number) : class_names.at(static_cast<std::size_t>(number));

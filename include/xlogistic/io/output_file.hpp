@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "xlogistic/core/error.hpp"
+#include "xlogistic/io/cells/text.hpp"
 #include "xlogistic/io/saving/system_files.hpp"
 
 namespace xlogistic {
@@ -26,7 +27,7 @@ namespace xlogistic {
 /// they are written as the text comes. The constructor, a write and commit() throw Error with the system's reason.
 class OutputFile : private std::streambuf {
  public:
-  explicit OutputFile(const std::filesystem::path& path) : name_(path.string()) {
+  explicit OutputFile(const std::filesystem::path& path) : name_(detail::without_controls(path.string())) {
     if (path.empty()) detail::fail("the name of the output file is empty");
     try {
       open(path);

@@ -35,6 +35,8 @@ struct ReadOptions {
   std::vector<std::string> drop{};
   /// Columns that are categories whatever they hold.
   std::vector<std::string> categorical{};
+  /// Columns that are numbers, though they look like codes (02134) or ids.
+  std::vector<std::string> numeric{};
   /// Pairs of a column, which is then categorical, and its reference level. By default that is the first in order.
   std::vector<std::pair<std::string, std::string>> reference{};
   std::string weights{};
@@ -45,7 +47,7 @@ struct ReadOptions {
 
   /// Fill missing cells with the column's mean or commonest level, and keep their rows.
   bool impute = false;
-  /// Spellings of a missing cell to add to NA, N/A, #N/A, NaN, null and ?, and spellings to take out of that list.
+  /// Spellings of a missing cell to add to the usual ones, such as NA, and spellings to take out of that list.
   std::vector<std::string> missing{};
   std::vector<std::string> not_missing{};
   LetterCase letter_case = LetterCase::refuse;
@@ -67,6 +69,8 @@ struct ReadOptions {
 
   /// When reading for a model: whether the rows need labels.
   bool labelled = true;
+  /// When reading labelled rows for a model that was fitted with weights: whether to use that column, if it is there.
+  bool model_weights = true;
   Unseen unseen = Unseen::skip;
   /// For a stream: labels that its first batch may lack.
   std::vector<std::string> classes{};

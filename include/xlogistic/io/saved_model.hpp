@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/io/cells/text.hpp"
 #include "xlogistic/io/encoding.hpp"
-#include "xlogistic/io/saving/model_text.hpp"
 #include "xlogistic/model/logistic_regression.hpp"
 
 namespace xlogistic {
@@ -65,6 +65,8 @@ inline void require_valid_class_names(const Encoding& encoding, std::span<const 
   const std::vector<std::string>& names = encoding.class_names;
   if (encoding.against_rest && names.size() != 2)
     fail("encoding.against_rest needs 2 class_names, but there are ", names.size());
+  if (!encoding.against_rest && !encoding.pooled_labels.empty()) fail("encoding.pooled_labels needs against_rest");
+  require_distinct_texts("encoding.pooled_labels", {encoding.pooled_labels.begin(), encoding.pooled_labels.end()});
   if (names.empty()) return;
   if (!encoding.against_rest) require_distinct_texts("encoding.class_names", {names.begin(), names.end()});
   for (const std::int64_t label : classes) {

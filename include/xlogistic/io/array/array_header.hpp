@@ -16,8 +16,8 @@
 #include <string_view>
 #include <vector>
 
+#include "xlogistic/io/cells/text.hpp"
 #include "xlogistic/io/input/source.hpp"
-#include "xlogistic/io/input/text.hpp"
 
 namespace xlogistic::detail {
 

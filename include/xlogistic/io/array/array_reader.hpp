@@ -50,7 +50,7 @@ class ArrayReader {
       count = std::min(count, header.rows() - row);
       DataBatch batch = together(options_.team, [&] { return next_batch(row, count); });
       if (request_.in_batches) drop_rows_with_nan(batch, row);
-      if (options_.labelled) label_rows(batch.y, options_, data_->name(), report_);
+      if (options_.labelled) label_rows(batch.y, options_, request_, data_->name(), report_);
       hand_over(batch, options_, request_, report_);
       row += count;
     } while (row < header.rows());

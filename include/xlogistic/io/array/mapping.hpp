@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "xlogistic/core/error.hpp"
+#include "xlogistic/io/cells/text.hpp"
 
 #if __has_include(<sys/mman.h>)
 #include <fcntl.h>
@@ -24,7 +25,8 @@ inline std::shared_ptr<const void> map_file([[maybe_unused]] const std::filesyst
   void* const start = file < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_SHARED, file, 0);
   const int reason = errno;
   if (file >= 0) close(file);
-  if (start == MAP_FAILED) fail(path.string(), ": cannot map the file: ", std::generic_category().message(reason));
+  if (start == MAP_FAILED)
+    fail(without_controls(path.string()), ": cannot map the file: ", std::generic_category().message(reason));
   return {start, [size](void* address) { munmap(address, size); }};
 #else
   return nullptr;

@@ -14,10 +14,10 @@
 #include <utility>
 
 #include "xlogistic/core/execution.hpp"
+#include "xlogistic/io/cells/text.hpp"
 #include "xlogistic/io/encoding.hpp"
 #include "xlogistic/io/input/growing.hpp"
 #include "xlogistic/io/input/source.hpp"
-#include "xlogistic/io/input/text.hpp"
 
 namespace xlogistic::detail {
 

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "xlogistic/core/labels.hpp"
+#include "xlogistic/io/cells/levels.hpp"
 #include "xlogistic/io/dataset.hpp"
-#include "xlogistic/io/input/levels.hpp"
 #include "xlogistic/io/input/packet.hpp"
 #include "xlogistic/io/read_options.hpp"
 
@@ -34,7 +34,15 @@ inline void choose_positive(std::vector<std::string>& labels, const std::string&
   if (!found) fail(place, ": --positive is ", shown(positive), ", but the labels are ", shown(labels));
   if (labels.size() == 1) return;
   encoding.against_rest = labels.size() > 2;
+  for (std::size_t k = 0; encoding.against_rest && k < labels.size(); ++k) {
+    if (k != *found) encoding.pooled_labels.push_back(labels[k]);
+  }
   labels = {encoding.against_rest ? "not " + labels[*found] : labels[1 - *found], labels[*found]};
+}
+
+/// The user may say that labels which look like numbers are names.
+inline bool are_labels_declared(const ReadOptions& options, const std::string& column) {
+  return !column.empty() && find_named(options.categorical, column);
 }
 
 /// Sets the report's classes and their names from the distinct labels of a file.
@@ -42,7 +50,8 @@ inline void choose_classes(std::vector<std::string> labels, const ReadOptions& o
                            ReadReport& report) {
   Encoding& encoding = report.encoding;
   for (const std::string& label : options.classes) {
-    if (!find_named(labels, label)) labels.push_back(level_spelling(label));
+    if (!find_named(labels, label))
+      labels.push_back(are_numbers(labels) ? spelling_by_value(label) : std::string(level_spelling(label)));
   }
   require_few_classes(labels.size(), place);
   if (labels.empty()) fail(place, ": there are no rows");
@@ -51,7 +60,8 @@ inline void choose_classes(std::vector<std::string> labels, const ReadOptions& o
   const auto fraction = std::ranges::find_if(labels, [&](const std::string& label) {
     return is_number(label) && label.find_first_of(".e") != std::string::npos;
   });
-  if (fraction != labels.end() && std::ranges::all_of(labels, is_number) && !options.positive) {
+  if (fraction != labels.end() && are_numbers(labels) && !options.positive &&
+      !are_labels_declared(options, encoding.label)) {
     fail(place, ": the label ", *fraction,
          " is not a whole number, so these are measurements; choose the labels with --label, or an event with "
          "--positive");
@@ -70,35 +80,85 @@ inline void choose_classes(std::vector<std::string> labels, const ReadOptions& o
   encoding.class_names = std::move(labels);
 }
 
-/// Finds the model's label for a file's.
+/// Finds the model's label for a file's, and counts the rows of the pooled labels in the report.
 class ClassLookup {
  public:
-  ClassLookup() = default;
-  explicit ClassLookup(const ReadReport& report)
-      : merges_case_(report.encoding.merges_case), against_rest_(report.encoding.against_rest) {
+  /// While a model is being fitted, a new label may join the pooled ones.
+  ClassLookup(ReadReport& report, bool is_fitting)
+      : report_(report), encoding_(report.encoding), is_fitting_(is_fitting), names_(encoding_.pooled_labels) {
+    for (std::size_t k = 0; k < names_.size(); ++k) known_[key(names_[k])] = {0, k};
+    report.pooled_rows.resize(names_.size());
     for (const std::int64_t label : report.classes) {
-      names_.push_back(report.encoding.class_name(label));
-      labels_[level_key(names_.back(), merges_case_)] = label;
+      if (encoding_.against_rest && label == 0) continue;
+      names_.push_back(encoding_.class_name(label));
+      known_[key(names_.back())] = {label, std::nullopt};
     }
+    are_numbers_ = are_numbers(names_);
   }
 
-  std::int64_t operator()(const std::string& spelling, std::string_view place) const {
-    const auto found = labels_.find(level_key(spelling, merges_case_));
-    if (found != labels_.end()) return found->second;
-    if (against_rest_) return 0;
-    fail(place, ": the label ", shown(spelling), " is not one of the classes ", shown(names_));
+  struct Found {
+    std::int64_t label = 0;
+    /// Its place among the pooled labels.
+    std::optional<std::size_t> pooled;
+  };
+
+  Found find(std::string_view cell, Notation notation, std::string_view place) {
+    std::string spelling = level_spelling(cell, encoding_, notation);
+    if (are_numbers_ && !known_.contains(key(spelling))) spelling = spelling_by_value(cell, notation);
+    if (const auto found = known_.find(key(spelling)); found != known_.end()) return found->second;
+    std::vector<std::string>& pooled = encoding_.pooled_labels;
+    if (encoding_.against_rest && pooled.empty()) return {};
+    if (!encoding_.against_rest || !is_fitting_) {
+      fail(place, ": the label ", shown(spelling), " is not one of the classes ", shown(names_),
+           "; mend it or, in a table, leave its rows out with --missing");
+    }
+    require_few_classes(known_.size() + 1, place);
+    pooled.push_back(spelling);
+    report_.pooled_rows.push_back(0);
+    return known_[key(spelling)] = {0, pooled.size() - 1};
+  }
+
+  void count(const Found& found, std::size_t rows) {
+    if (found.pooled) report_.pooled_rows[*found.pooled] += rows;
   }
 
  private:
-  bool merges_case_ = false;
-  bool against_rest_ = false;
+  [[nodiscard]] std::string key(const std::string& spelling) const {
+    return level_key(spelling, encoding_.merges_case);
+  }
+
+  ReadReport& report_;
+  Encoding& encoding_;
+  bool is_fitting_;
   std::vector<std::string> names_;
-  std::unordered_map<std::string, std::int64_t> labels_;
+  /// Then "+1" and "1e0" are the label 1.
+  bool are_numbers_ = false;
+  std::unordered_map<std::string, Found> known_;
 };
 
+/// Sums the counts over the ranks, and lists them: a misspelt event would otherwise hide among the other labels.
+inline void note_pooled_labels(const Team* team, ReadReport& report) {
+  constexpr std::size_t most_listed = 20;
+  const Encoding& encoding = report.encoding;
+  if (!encoding.against_rest) return;
+  std::vector<std::size_t> rows(encoding.pooled_labels.size());
+  for (const std::vector<std::size_t>& theirs : gathered(team, report.pooled_rows)) {
+    for (std::size_t k = 0; k < std::min(rows.size(), theirs.size()); ++k) rows[k] += theirs[k];
+  }
+  std::vector<CellCount> counts;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (rows[k] > 0) counts.push_back({encoding.pooled_labels[k], rows[k]});
+  }
+  report.pooled_rows = std::move(rows);
+  const std::size_t total = counts.size();
+  counts.resize(std::min(total, most_listed));
+  if (total > 0)
+    report.notes.push_back(join("Pooled as ", shown(encoding.class_names[0]), ": ", shown(counts, total), '.'));
+}
+
 /// For files whose labels are whole numbers: chooses the classes unless the report has them, and relabels the rows.
-inline void label_rows(std::vector<std::int64_t>& y, const ReadOptions& options, const std::string& file,
-                       ReadReport& report) {
+inline void label_rows(std::vector<std::int64_t>& y, const ReadOptions& options, const Request& request,
+                       const std::string& file, ReadReport& report) {
   std::set<std::int64_t> distinct;
   for (std::size_t i = 0; i < y.size() && distinct.size() <= ClassIndex::most; ++i) distinct.insert(y[i]);
   if (report.classes.empty()) {
@@ -112,11 +172,15 @@ inline void label_rows(std::vector<std::int64_t>& y, const ReadOptions& options,
   }
   together(options.team, [&] {
     require_few_classes(distinct.size(), file);
-    const ClassLookup lookup(report);
-    std::unordered_map<std::int64_t, std::int64_t> renamed;
-    for (const std::int64_t label : distinct) renamed[label] = lookup(std::to_string(label), file);
+    ClassLookup lookup(report, request.is_fitting(options));
+    std::unordered_map<std::int64_t, ClassLookup::Found> renamed;
+    for (const std::int64_t label : distinct) renamed[label] = lookup.find(std::to_string(label), {}, file);
     if (report.encoding.class_names.empty()) return;
-    for (std::int64_t& label : y) label = renamed[label];
+    for (std::int64_t& label : y) {
+      const ClassLookup::Found& found = renamed[label];
+      lookup.count(found, 1);
+      label = found.label;
+    }
   });
 }
 

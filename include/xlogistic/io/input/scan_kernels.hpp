@@ -1,7 +1,7 @@
 #pragma once
 
-// The hot loops' two steps, on 16 bytes at once: a loop over bytes would mispredict the end of every number.
-// Both may read 34 bytes past the text. SSE2 is part of x86-64, and other processors take the general functions.
+// The steps of the hot loops, on 16 bytes at once: a loop over bytes would mispredict the end of every number.
+// The scans may read 34 bytes past the text. SSE2 is part of x86-64, and other processors take the general functions.
 
 #include <array>
 #include <bit>
@@ -11,7 +11,7 @@
 #include <limits>
 
 #include "xlogistic/core/attributes.hpp"
-#include "xlogistic/io/input/numbers.hpp"
+#include "xlogistic/io/cells/numbers.hpp"
 
 #if defined(__SSE2__) && defined(__x86_64__)
 #include <emmintrin.h>
@@ -109,6 +109,30 @@ XLOGISTIC_KERNEL const char* scan_number_in_line(const char* at, const char* end
   return next;
 }
 
+/// Widens the ranges of the columns, two at a time, to hold `rows` rows. Returns how many columns it did.
+inline std::size_t widen_pairs(const double* cells, std::size_t rows, std::size_t width, double* lowest,
+                               double* highest) {
+  constexpr std::size_t block = 8;
+  const auto widen = [&]<std::size_t Rows>(const double* first) {
+    for (std::size_t j = 0; j + 1 < width; j += 2) {
+      __m128d low = _mm_loadu_pd(lowest + j);
+      __m128d high = _mm_loadu_pd(highest + j);
+      XLOGISTIC_UNROLL
+      for (std::size_t i = 0; i < Rows; ++i) {
+        const __m128d pair = _mm_loadu_pd(first + i * width + j);
+        low = _mm_min_pd(low, pair);
+        high = _mm_max_pd(high, pair);
+      }
+      _mm_storeu_pd(lowest + j, low);
+      _mm_storeu_pd(highest + j, high);
+    }
+  };
+  std::size_t i = 0;
+  for (; i + block <= rows; i += block) widen.template operator()<block>(cells + i * width);
+  for (; i < rows; ++i) widen.template operator()<1>(cells + i * width);
+  return width - width % 2;
+}
+
 #else
 
 inline const char* find_within_32(const char* at, char wanted) {
@@ -118,6 +142,8 @@ inline const char* find_within_32(const char* at, char wanted) {
 inline const char* scan_number_in_line(const char* at, const char* end, char point, double& value) {
   return scan_number(at, end, point, value);
 }
+
+inline std::size_t widen_pairs(const double*, std::size_t, std::size_t, double*, double*) { return 0; }
 
 #endif
 

@@ -19,10 +19,12 @@ inline bool is_mine(const Chunk& chunk, const ReadOptions& options) {
 
 /// Counts a batch's rows in the report, and gives it to the caller.
 inline void hand_over(DataBatch& batch, const ReadOptions& options, const Request& request, ReadReport& report) {
-  double counts[] = {static_cast<double>(batch.X.rows()), static_cast<double>(batch.dropped_rows.size())};
+  double counts[] = {static_cast<double>(batch.X.rows()), static_cast<double>(batch.dropped_rows.size()),
+                     static_cast<double>(batch.X.imputed_cells())};
   if (options.team) options.team->sum(counts);
   report.rows_used += static_cast<std::size_t>(counts[0]);
   report.rows_dropped += static_cast<std::size_t>(counts[1]);
+  report.cells_imputed += static_cast<std::size_t>(counts[2]);
   request.take(batch, report);
 }
 

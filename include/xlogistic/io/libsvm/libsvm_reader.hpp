@@ -55,13 +55,12 @@ class LibsvmReader {
              "--first-index 0");
       }
     });
-    if (request_.encoding == nullptr || options_.unseen == Unseen::add)
-      width_ = std::max(width_ + base, static_cast<std::size_t>(extremes[0])) - base;
+    if (request_.is_fitting(options_)) width_ = std::max(width_ + base, static_cast<std::size_t>(extremes[0])) - base;
     renumber(static_cast<int>(base));
 
     DataBatch batch{rows_.matrix.release(width_), std::move(rows_.labels)};
     rows_.clear();
-    if (options_.labelled) label_rows(batch.y, options_, file_, report_);
+    if (options_.labelled) label_rows(batch.y, options_, request_, file_, report_);
     hand_over(batch, options_, request_, report_);
   }
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "xlogistic/io/cells/levels.hpp"
 #include "xlogistic/io/encoding.hpp"
-#include "xlogistic/io/input/levels.hpp"
 
 namespace xlogistic::detail {
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,6 +56,9 @@ inline std::string encoding_to_json(const Encoding& encoding) {
   json += ",\n    \"first_index\": " + std::to_string(encoding.first_index);
   json += ",\n    \"class_names\": " + json_strings(encoding.class_names, "encoding.class_names");
   json += ",\n    \"against_rest\": " + json_flag(encoding.against_rest);
+  json += ",\n    \"pooled_labels\": " + json_strings(encoding.pooled_labels, "encoding.pooled_labels");
+  json += ",\n    \"weights\": " + json_string(encoding.weights, "encoding.weights");
+  json += ",\n    \"levels_by_value\": " + json_flag(encoding.levels_by_value);
   return json + "\n  }";
 }
 
@@ -75,9 +79,9 @@ inline Input input_from_json(const JsonMember& json) {
   return input;
 }
 
-inline Encoding encoding_from_json(const JsonMember& json) {
+inline Encoding encoding_from_json(const JsonMember& json, std::uint64_t version) {
   json.allow_only({"format", "inputs", "columns", "label", "offset", "missing", "merges_case", "decimal", "first_index",
-                   "class_names", "against_rest"});
+                   "class_names", "against_rest", "pooled_labels", "weights", "levels_by_value"});
   Encoding encoding;
   const JsonMember format = json.member("format");
   const auto place = std::ranges::find(saved_format_names, format.text()) - saved_format_names.begin();
@@ -96,6 +100,16 @@ inline Encoding encoding_from_json(const JsonMember& json) {
   encoding.first_index = json.member("first_index").count();
   encoding.class_names = json.member("class_names").texts();
   encoding.against_rest = json.member("against_rest").flag();
+  if (version == 1) {
+    for (const char* name : {"pooled_labels", "weights", "levels_by_value"}) {
+      if (json.has(name)) json.member(name).refuse("is no member of format version 1");
+    }
+    encoding.levels_by_value = encoding.format == Format::table;
+    return encoding;
+  }
+  encoding.pooled_labels = json.member("pooled_labels").texts();
+  encoding.weights = json.member("weights").text();
+  encoding.levels_by_value = json.member("levels_by_value").flag();
   return encoding;
 }
 

@@ -35,7 +35,10 @@ using Json = nlohmann::json;
 inline std::string json_string(const std::string& text, std::string_view member) {
   if (text.size() > limits::cell_bytes) fail(member, " has text of more than ", limits::cell_bytes, " bytes");
   try {
-    return Json(text).dump();
+    bool has_control = false;
+    for (std::string_view rest = text; !rest.empty() && !has_control;) has_control = is_control(take_character(rest));
+    // JSON itself escapes only the controls below a space, and a model may be printed on a terminal.
+    return Json(text).dump(-1, ' ', has_control);
   } catch (const Json::type_error&) {
     fail(member, " has text that is not valid UTF-8: ", shown(text));
   }
@@ -102,7 +105,7 @@ class JsonBuilder {
     // The library's words, without its code before them or the token, of any length, after them.
     std::string_view reason = error.what();
     reason.remove_prefix(reason.find(' ') + 1);
-    fail("invalid JSON in ", place(), ": ", reason.substr(0, reason.find("; last read")));
+    fail("invalid JSON in ", place(), ": ", without_controls(reason.substr(0, reason.find("; last read"))));
   }
 
  private:

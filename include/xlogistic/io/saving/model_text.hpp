@@ -20,7 +20,7 @@
 
 #include "xlogistic/core/error.hpp"
 #include "xlogistic/core/execution.hpp"
-#include "xlogistic/io/input/text.hpp"
+#include "xlogistic/io/cells/text.hpp"
 
 namespace xlogistic::detail {
 
@@ -78,14 +78,15 @@ inline void require_written(std::ostream& out) {
 /// Returns read(stream of the file), with the file's name before any message.
 template <std::invocable<std::istream&> Read>
 auto read_model_from(const std::filesystem::path& path, const Read& read) {
+  const std::string name = without_controls(path.string());
   std::ifstream file(path, std::ios::binary);
-  if (!file) fail(path.string(), ": cannot open the file: ", std::generic_category().message(errno));
+  if (!file) fail(name, ": cannot open the file: ", std::generic_category().message(errno));
   try {
     return read(file);
   } catch (const Error& error) {
-    fail(path.string(), ": ", error.what());
+    fail(name, ": ", error.what());
   } catch (const std::ios::failure& error) {
-    fail(path.string(), ": cannot read the file: ", error.code().message());
+    fail(name, ": cannot read the file: ", error.code().message());
   }
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "xlogistic/io/input/growing.hpp"
+#include "xlogistic/io/input/scan_kernels.hpp"
 #include "xlogistic/io/table/columns.hpp"
 #include "xlogistic/io/table/dictionary.hpp"
 
@@ -30,6 +33,9 @@ struct Cells {
   Growing<double> others;
   /// One for each slot.
   std::vector<Dictionary> texts;
+  /// The range of each slot's numbers, once they are measured. Without any, the lowest is above the highest.
+  std::vector<double> lowest;
+  std::vector<double> highest;
 
   void clear(const Slots& slots) {
     rows = 0;
@@ -38,6 +44,8 @@ struct Cells {
     others.resize(0);
     texts.resize(slots.all.size());
     for (Dictionary& dictionary : texts) dictionary.clear();
+    lowest.clear();
+    highest.clear();
   }
 
   double& operator()(std::size_t row, std::size_t slot) {
@@ -52,6 +60,42 @@ struct Cells {
       if (texts[slot].size() > 0) slots.push_back(slot);
     }
     return slots;
+  }
+
+  /// Finds the ranges. On a chunk that is still in cache, this costs next to nothing.
+  void measure(const Slots& slots) {
+    start_ranges();
+    const std::size_t done = widen_pairs(inputs.data(), rows, width, lowest.data(), highest.data());
+    for (std::size_t slot = 0; slot < texts.size(); ++slot) {
+      if (slot < done && texts[slot].size() == 0) continue;
+      double low = std::numeric_limits<double>::max();
+      double high = -low;
+      for (std::size_t i = 0; i < rows && !slots.all[slot].is_text; ++i) {
+        const double cell = (*this)(i, slot);
+        if (Cell::is_text(cell)) continue;
+        low = std::min(low, cell);
+        high = std::max(high, cell);
+      }
+      lowest[slot] = low;
+      highest[slot] = high;
+    }
+  }
+
+  /// Takes out some inputs, which are given in ascending order.
+  void remove(const std::vector<std::size_t>& slots) {
+    if (slots.empty()) return;
+    double* out = inputs.data();
+    for (std::size_t i = 0, from = 0; i < rows; ++i) {
+      for (const std::size_t slot : slots) {
+        for (; from < i * width + slot; ++from) *out++ = inputs[from];
+        ++from;
+      }
+      for (; from < (i + 1) * width; ++from) *out++ = inputs[from];
+    }
+    width -= slots.size();
+    inputs.resize(rows * width);
+    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot)
+      texts.erase(texts.begin() + static_cast<std::ptrdiff_t>(*slot));
   }
 
   /// Changes the texts of `chunk` to these dictionaries' numbers on the way.
@@ -73,6 +117,17 @@ struct Cells {
     inputs.append(chunk.inputs.span());
     others.append(chunk.others.span());
     rows += chunk.rows;
+    if (lowest.size() < chunk.lowest.size()) start_ranges();
+    for (std::size_t slot = 0; slot < chunk.lowest.size(); ++slot) {
+      lowest[slot] = std::min(lowest[slot], chunk.lowest[slot]);
+      highest[slot] = std::max(highest[slot], chunk.highest[slot]);
+    }
+  }
+
+ private:
+  void start_ranges() {
+    lowest.assign(texts.size(), std::numeric_limits<double>::max());
+    highest.assign(texts.size(), std::numeric_limits<double>::lowest());
   }
 };
 

@@ -10,26 +10,34 @@
 #include <unordered_map>
 #include <vector>
 
+#include "xlogistic/io/column_report.hpp"
 #include "xlogistic/io/table/layout.hpp"
 
 namespace xlogistic::detail {
 
-enum class Role { input, label, weight, offset, cluster };
-
 /// A column that is read.
 struct Slot {
   std::size_t column = 0;
-  Role role = Role::input;
+  ColumnUse role = ColumnUse::feature;
   /// Its cells are kept as they are spelled, numbers too.
   bool is_text = false;
-  /// The user or a model says that it is categorical.
+  /// The user or a model says what kind it is.
   bool is_declared = false;
+  /// A number with a leading zero would show that the column holds codes, so it is not read as a number.
+  bool may_be_code = false;
 };
 
 /// The inputs, in the order of the features, and then the columns with other roles.
 struct Slots {
   std::vector<Slot> all;
   std::size_t inputs = 0;
+
+  /// Takes out some inputs, which are given in ascending order.
+  void remove(const std::vector<std::size_t>& slots) {
+    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot)
+      all.erase(all.begin() + static_cast<std::ptrdiff_t>(*slot));
+    inputs -= slots.size();
+  }
 };
 
 /// Finds columns by name; then by name in any letter case; then by number.
@@ -42,8 +50,8 @@ class ColumnFinder {
   /// For a name from a model, which is never a number of a column.
   [[nodiscard]] std::optional<std::size_t> named(const std::string& name) {
     if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
-    for (std::size_t j = folded_.size(); j < names_.size(); ++j) folded_.emplace(lower_case(names_[j]), j);
-    const std::string lower = lower_case(trimmed(name));
+    for (std::size_t j = folded_.size(); j < names_.size(); ++j) folded_.emplace(name_key(names_[j]), j);
+    const std::string lower = name_key(name);
     return folded_.count(lower) == 1 ? std::optional(folded_.find(lower)->second) : std::nullopt;
   }
 
@@ -74,22 +82,22 @@ class SlotList {
     uses_[column] = use;
   }
 
-  void add_role(std::size_t column, Role role, const char* use) {
+  void add_role(std::size_t column, ColumnUse role, const char* use) {
     reserve(column, use);
-    const bool is_text = role == Role::label || role == Role::cluster;
+    const bool is_text = role == ColumnUse::label || role == ColumnUse::cluster;
     roles_.push_back({column, role, is_text, is_text});
   }
 
   void add_given_roles(const ReadOptions& options, ColumnFinder& find) {
-    if (!options.weights.empty()) add_role(find(options.weights, "--weights"), Role::weight, "--weights");
-    if (!options.offset.empty()) add_role(find(options.offset, "--offset"), Role::offset, "--offset");
+    if (!options.weights.empty()) add_role(find(options.weights, "--weights"), ColumnUse::weights, "--weights");
+    if (!options.offset.empty()) add_role(find(options.offset, "--offset"), ColumnUse::offset, "--offset");
     // Clusters may well be a feature too, but a column is read only once.
-    if (!options.cluster.empty()) add_role(find(options.cluster, "--cluster"), Role::cluster, "--cluster");
+    if (!options.cluster.empty()) add_role(find(options.cluster, "--cluster"), ColumnUse::cluster, "--cluster");
   }
 
-  void add_input(std::size_t column, bool is_text, bool is_declared) {
-    reserve(column, "--features");
-    slots_.all.push_back({column, Role::input, is_text, is_declared});
+  void add_input(const Slot& slot) {
+    reserve(slot.column, "--features");
+    slots_.all.push_back(slot);
   }
 
   Slots finish() {
@@ -105,6 +113,20 @@ class SlotList {
   Slots slots_;
 };
 
+/// For each column: whether it is a category, if the user has said.
+inline std::vector<std::optional<bool>> declared_kinds(const TableLayout& layout, const ReadOptions& options,
+                                                       ColumnFinder& find) {
+  std::vector<std::optional<bool>> is_category(layout.names.size());
+  for (const std::string& name : options.categorical) is_category[find(name, "--categorical")] = true;
+  for (const auto& pair : options.reference) is_category[find(pair.first, "--reference")] = true;
+  for (const std::string& name : options.numeric) {
+    std::optional<bool>& kind = is_category[find(name, "--numeric")];
+    if (kind == true) fail(layout.file, ": --numeric names ", shown(name), ", which is also said to be a category");
+    kind = false;
+  }
+  return is_category;
+}
+
 /// The columns of a file to fit on.
 inline Slots choose_slots(const TableLayout& layout, const ReadOptions& options) {
   const std::size_t width = layout.names.size();
@@ -119,15 +141,20 @@ inline Slots choose_slots(const TableLayout& layout, const ReadOptions& options)
 
   std::size_t label = options.label.empty() ? width - 1 : find(options.label, "--label");
   while (options.label.empty() && label > 0 && !list.is_free(label)) --label;
-  list.add_role(label, Role::label, options.label.empty() ? "--label (by default the last column)" : "--label");
+  list.add_role(label, ColumnUse::label, options.label.empty() ? "--label (by default the last column)" : "--label");
 
-  std::vector<bool> is_declared(width);
-  for (const std::string& name : options.categorical) is_declared[find(name, "--categorical")] = true;
-  for (const auto& pair : options.reference) is_declared[find(pair.first, "--reference")] = true;
   for (std::size_t j = layout.index_columns; options.features.empty() && j < width; ++j) {
-    if (list.is_free(j) && !layout.is_blank[j]) features.push_back(j);
+    if (list.is_free(j) && layout.kinds[j] != ColumnKind::blank) features.push_back(j);
   }
-  for (const std::size_t j : features) list.add_input(j, is_declared[j] || layout.is_text[j], is_declared[j]);
+  const std::vector<std::optional<bool>> is_category = declared_kinds(layout, options, find);
+  for (const std::size_t j : features) {
+    const ColumnKind kind = layout.kinds[j];
+    const bool is_declared = is_category[j].has_value();
+    list.add_input({.column = j,
+                    .is_text = is_category[j].value_or(kind == ColumnKind::text || kind == ColumnKind::codes),
+                    .is_declared = is_declared,
+                    .may_be_code = !is_declared && kind == ColumnKind::digits});
+  }
   return list.finish();
 }
 
@@ -162,6 +189,10 @@ inline void name_by_position(TableLayout& layout, const Encoding& model) {
   std::ranges::move(names, first);
 }
 
+inline bool wants_model_weights(const Encoding& model, const ReadOptions& options) {
+  return options.labelled && options.model_weights && options.weights.empty() && !model.weights.empty();
+}
+
 /// The columns of a file for a model, found by name.
 inline Slots match_slots(const TableLayout& layout, const Encoding& model, const ReadOptions& options) {
   if (layout.names.empty()) return {};
@@ -176,14 +207,18 @@ inline Slots match_slots(const TableLayout& layout, const Encoding& model, const
   list.add_given_roles(options, find);
   if (options.labelled) {
     if (const auto column = options.label.empty() ? column_of(model.label) : find(options.label, "--label"))
-      list.add_role(*column, Role::label, "--label");
+      list.add_role(*column, ColumnUse::label, "--label");
   }
   if (options.offset.empty() && !model.offset.empty()) {
-    if (const auto column = column_of(model.offset)) list.add_role(*column, Role::offset, "--offset");
+    if (const auto column = column_of(model.offset)) list.add_role(*column, ColumnUse::offset, "--offset");
   }
   for (const Input& input : model.inputs) {
     if (const auto column = column_of(input.name))
-      list.add_input(*column, input.is_categorical(), input.is_categorical());
+      list.add_input({.column = *column, .is_text = input.is_categorical(), .is_declared = true});
+  }
+  if (wants_model_weights(model, options)) {
+    if (const auto column = find.named(model.weights); column && list.is_free(*column))
+      list.add_role(*column, ColumnUse::weights, "--weights");
   }
   if (!absent.empty())
     fail(layout.file, ": the model needs ", shown(absent), ", but the columns are ", shown(layout.names, 30));

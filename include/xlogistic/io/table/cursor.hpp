@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "xlogistic/io/cells/text.hpp"
 #include "xlogistic/io/encoding.hpp"
 #include "xlogistic/io/input/chunks.hpp"
-#include "xlogistic/io/input/text.hpp"
 
 namespace xlogistic::detail {
 

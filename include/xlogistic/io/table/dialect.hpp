@@ -10,7 +10,7 @@
 #include <tuple>
 #include <vector>
 
-#include "xlogistic/io/input/numbers.hpp"
+#include "xlogistic/io/cells/numbers.hpp"
 #include "xlogistic/io/table/cursor.hpp"
 
 namespace xlogistic::detail {
@@ -37,7 +37,7 @@ inline std::vector<Record> read_records(std::string_view sample, char delimiter,
     Record& record = records.emplace_back(
         Record{{}, cursor.line(), static_cast<std::size_t>(cursor.at() - sample.data()), *cursor.at() == '"'});
     while (cursor.has_cell() && record.cells.size() <= limits::table_columns) {
-      record.cells.emplace_back(cursor.cell());
+      record.cells.emplace_back(unpadded(cursor.cell()));
       record.is_sound = record.is_sound && cursor.fault() == nullptr;
     }
     if (cursor.has_cell()) break;

@@ -49,6 +49,8 @@ inline bool looks_like_number(std::string_view text) {
 
 /// The first of a column's texts that is not a number, if the column is mostly numbers.
 inline const SurveyedText* stray_among_numbers(const SurveyedColumn& column, std::size_t filled) {
+  // Cells that were read as numbers have lost their spelling, and can never become levels.
+  if (column.numbers > 0) return column.texts.empty() ? nullptr : column.texts.data();
   std::size_t cells = 0;
   std::size_t levels = 0;
   for (const SurveyedText& text : column.texts) {
@@ -56,10 +58,18 @@ inline const SurveyedText* stray_among_numbers(const SurveyedColumn& column, std
     cells += text.count;
     ++levels;
   }
-  if (column.numbers == 0 && 2 * cells <= filled && (levels <= 12 || 2 * levels <= column.texts.size())) return nullptr;
-  const auto stray =
-      std::ranges::find_if(column.texts, [](const SurveyedText& text) { return !parse_number(text.text); });
+  if (2 * cells <= filled && (levels <= 12 || 2 * levels <= column.texts.size())) return nullptr;
+  const auto stray = std::ranges::find_if(
+      column.texts, [&](const SurveyedText& text) { return !parse_number(text.text, column.notation); });
   return stray == column.texts.end() ? nullptr : &*stray;
+}
+
+/// Why a cell was not read as a number, and the option that settles it.
+inline std::string advice_on_stray(std::string_view cell) {
+  if (has_leading_zero(cell) && is_digits(cell))
+    return "Its leading zero suggests a code; if it is a quantity, name the column with --numeric.";
+  return is_number_by_either_mark(cell) ? "Give the decimal mark with --decimal."
+                                        : "Mend it, or name it with --missing if it means that.";
 }
 
 /// Why a column that has text should not be made into levels unasked.
@@ -72,15 +82,13 @@ inline std::optional<std::string> doubt_about(const SurveyedColumn& column, cons
   if (column.numbers == 0 && 2 * dates > std::ssize(column.texts))
     return example + " is a date or a time. Turn the column into a number, such as days since a start.";
   if (const SurveyedText* stray = stray_among_numbers(column, filled)) {
-    const bool has_other_mark = is_number_by_either_mark(stray->text);
     return join(survey.place(column, *stray), ": ", shown(stray->text),
-                " is not a number, though most of the column looks like numbers. ",
-                has_other_mark ? "Give the decimal mark with --decimal."
-                               : "Mend it, or name it with --missing if it means that.");
+                " is not a number, though most of the column looks like numbers. ", advice_on_stray(stray->text));
   }
   const std::size_t levels = column.texts.size();
   if ((levels > 12 && 2 * levels > filled) || (levels > 4 && levels == filled))
-    return join(example, " is one of ", levels, " values in ", filled, " rows, so the column holds ids or free text.");
+    return join(example, " is one of ", levels, " values in ", filled, " rows, so the column holds ids or free text.",
+                parse_number(first.text, column.notation) ? " If they are quantities, name it with --numeric." : "");
   return {};
 }
 
@@ -96,8 +104,40 @@ inline std::string outline_of(std::string_view text) {
   return outline;
 }
 
+/// Without spaces, visible or not.
+inline std::string ink_of(std::string_view text) {
+  std::string ink;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    if (const char32_t c = take_character(text); c != ' ' && !is_invisible(c))
+      ink += before.substr(0, before.size() - text.size());
+  }
+  return ink;
+}
+
+/// Throws if a level with an invisible character inside it looks like another.
+inline void require_distinct_looks(const SurveyedColumn& column, const Survey& survey) {
+  const auto has_invisible = [](const SurveyedText& level) {
+    for (std::string_view rest = level.text; !rest.empty();) {
+      if (is_invisible(take_character(rest))) return true;
+    }
+    return false;
+  };
+  if (std::ranges::none_of(column.texts, has_invisible)) return;
+  std::unordered_map<std::string, const SurveyedText*> by_ink;
+  for (const SurveyedText& text : column.texts) {
+    const auto [earlier, is_new] = by_ink.try_emplace(ink_of(text.text), &text);
+    if (is_new || (!has_invisible(text) && !has_invisible(*earlier->second))) continue;
+    fail(survey.place(column, text), ": ", shown(text.text), " differs from ", shown(earlier->second->text), " (line ",
+         earlier->second->line,
+         ") only by an invisible character, such as a no-break space; mend it, or give --case keep if they are two "
+         "levels");
+  }
+}
+
 /// Throws if two levels may be spellings of one.
 inline void require_distinct_levels(const SurveyedColumn& column, const Survey& survey) {
+  require_distinct_looks(column, survey);
   std::unordered_map<std::string, const SurveyedText*> by_case;
   std::unordered_map<std::string, const SurveyedText*> by_outline[2];
   for (const SurveyedText& text : column.texts) {

@@ -11,6 +11,7 @@
 
 #include "xlogistic/io/input/classes.hpp"
 #include "xlogistic/io/table/cells.hpp"
+#include "xlogistic/io/table/doubts.hpp"
 #include "xlogistic/io/table/indicators.hpp"
 #include "xlogistic/io/table/omissions.hpp"
 
@@ -33,13 +34,14 @@ class Encoder {
         slots_(slots),
         unseen_(unseen),
         encoding_(report.encoding),
-        classes_(report),
+        classes_(report, unseen == Unseen::add),
         places_(slots.all.size()) {
     for (std::size_t slot = 0; slot < slots.all.size(); ++slot) {
       omissions_.push_back({layout.names[slots.all[slot].column], 0, 0, {}});
-      if (slot >= slots.inputs && slots.all[slot].role != Role::cluster) continue;
+      if (slot >= slots.inputs && slots.all[slot].role != ColumnUse::cluster) continue;
       for (const std::string& level : slot < slots.inputs ? encoding_.inputs[slot].levels : clusters)
-        places_[slot].emplace(level_key(level, encoding_.merges_case), places_[slot].size());
+        places_[slot].emplace(slot < slots.inputs ? level_key(level, encoding_.merges_case) : level,
+                              places_[slot].size());
     }
   }
 
@@ -48,6 +50,8 @@ class Encoder {
   /// Takes the cells' memory.
   DataBatch encode(Cells& cells) {
     DataBatch batch;
+    require_levels_as_text(cells);
+    imputed_ = 0;
     batch.dropped_rows = replace_texts(cells);
     drop_rows(cells, batch.dropped_rows);
     for (std::size_t slot = slots_.inputs; slot < slots_.all.size(); ++slot) {
@@ -55,13 +59,14 @@ class Encoder {
         list.resize(cells.rows);
         for (std::size_t i = 0; i < cells.rows; ++i) list[i] = static_cast<T>(cells(i, slot));
       };
-      const Role role = slots_.all[slot].role;
-      if (role == Role::label) copy(batch.y);
-      if (role == Role::weight) copy(batch.weights);
-      if (role == Role::offset) copy(batch.offsets);
-      if (role == Role::cluster) copy(batch.clusters);
+      const ColumnUse role = slots_.all[slot].role;
+      if (role == ColumnUse::label) copy(batch.y);
+      if (role == ColumnUse::weights) copy(batch.weights);
+      if (role == ColumnUse::offset) copy(batch.offsets);
+      if (role == ColumnUse::cluster) copy(batch.clusters);
     }
     batch.X = with_indicators(std::move(cells.inputs), cells.rows, encoding_.inputs);
+    batch.X.set_imputed_cells(imputed_);
     return batch;
   }
 
@@ -70,8 +75,23 @@ class Encoder {
   struct Meaning {
     enum class Kind { unknown, value, unseen } kind = Kind::unknown;
     /// Without one, the row is dropped.
-    std::optional<double> value;
+    std::optional<double> value{};
+    /// Of a label.
+    ClassLookup::Found found{};
+    std::size_t rows = 0;
   };
+
+  /// A column that was empty in the first rows is read as numbers. If it then turns out to be a category, a number in
+  /// it has lost its spelling, and must not pass for the place of a level.
+  void require_levels_as_text(const Cells& cells) const {
+    for (std::size_t slot = 0; slot < slots_.inputs; ++slot) {
+      for (std::size_t i = 0; i < cells.rows && is_categorical(slot) && !slots_.all[slot].is_text; ++i) {
+        if (Cell::is_text(cells(i, slot))) continue;
+        fail(layout_.file, ": column ", shown(encoding_.inputs[slot].name), " has text, and later the number ",
+             cells(i, slot), "; to take each value as a level, name it with --categorical");
+      }
+    }
+  }
 
   /// Leaves only numbers in the rows that are kept: a level becomes its place. Returns the other rows.
   std::vector<std::size_t> replace_texts(Cells& cells) {
@@ -84,7 +104,15 @@ class Encoder {
     }
     std::vector<std::size_t> dropped;
     for (std::size_t i = 0; i < cells.rows && !with_text.empty(); ++i) {
-      if (!fill_gaps(cells, i, with_gaps) || !look_up(cells, i, with_text, meanings)) dropped.push_back(i);
+      const std::optional<std::size_t> filled = fill_gaps(cells, i, with_gaps);
+      if (filled && look_up(cells, i, with_text, meanings)) {
+        imputed_ += *filled;
+      } else {
+        dropped.push_back(i);
+      }
+    }
+    for (std::size_t slot = slots_.inputs; slot < meanings.size(); ++slot) {
+      for (const Meaning& meaning : meanings[slot]) classes_.count(meaning.found, meaning.rows);
     }
     return dropped;
   }
@@ -95,9 +123,8 @@ class Encoder {
     for (std::size_t n = 0; n < texts.size(); ++n) {
       has_gaps = has_gaps || texts[n].is_missing;
       if (texts[n].is_missing || slots_.all[slot].is_text || is_categorical(slot)) continue;
-      fail(layout_.place(texts[n].line, slots_.all[slot].column), ": ", shown(texts[n].text), " is not a number",
-           is_number_by_either_mark(texts[n].text) ? "; give the decimal mark with --decimal"
-                                                   : "; if it means a missing cell, name it with --missing");
+      fail(layout_.place(texts[n].line, slots_.all[slot].column), ": ", shown(texts[n].text), " is not a number. ",
+           advice_on_stray(texts[n].text));
     }
     return has_gaps;
   }
@@ -109,8 +136,9 @@ class Encoder {
     return slot < slots_.inputs ? encoding_.inputs[slot].fill : std::nullopt;
   }
 
-  /// False if a gap remains.
-  bool fill_gaps(Cells& cells, std::size_t row, const std::vector<std::size_t>& slots) {
+  /// How many gaps were filled, or nothing if one remains.
+  std::optional<std::size_t> fill_gaps(Cells& cells, std::size_t row, const std::vector<std::size_t>& slots) {
+    std::size_t gaps = 0;
     bool is_whole = true;
     for (const std::size_t slot : slots) {
       double& cell = cells(row, slot);
@@ -118,8 +146,9 @@ class Encoder {
       ++omissions_[slot].missing;
       cell = fill(slot).value_or(0);
       is_whole = is_whole && fill(slot);
+      ++gaps;
     }
-    return is_whole;
+    return is_whole ? std::optional(gaps) : std::nullopt;
   }
 
   /// False if an unseen level drops the row.
@@ -132,6 +161,7 @@ class Encoder {
       Meaning& meaning = meanings[slot][Cell::text(cell)];
       if (meaning.kind == Meaning::Kind::unknown) meaning = meaning_of(cells.texts[slot][Cell::text(cell)], slot);
       if (meaning.kind == Meaning::Kind::unseen) ++omissions_[slot].unseen;
+      ++meaning.rows;
       cell = meaning.value.value_or(0);
       is_whole = is_whole && meaning.value;
     }
@@ -140,21 +170,24 @@ class Encoder {
 
   Meaning meaning_of(const Dictionary::Entry& entry, std::size_t slot) {
     const Slot& use = slots_.all[slot];
-    const std::string spelling = level_spelling(entry.text, layout_.marks.of_column[use.column]);
-    if (use.role == Role::label)
-      return {Meaning::Kind::value, static_cast<double>(classes_(spelling, layout_.place(entry.line, use.column)))};
+    const Notation& notation = layout_.marks.of_column[use.column];
     auto& places = places_[slot];
+    if (use.role == ColumnUse::cluster)
+      return {Meaning::Kind::value, static_cast<double>(places.try_emplace(entry.text, places.size()).first->second)};
+    if (use.role == ColumnUse::label) {
+      const ClassLookup::Found found = classes_.find(entry.text, notation, layout_.place(entry.line, use.column));
+      return {Meaning::Kind::value, static_cast<double>(found.label), found};
+    }
+    const std::string spelling = level_spelling(entry.text, encoding_, notation);
     const std::string key = level_key(spelling, encoding_.merges_case);
     if (const auto found = places.find(key); found != places.end())
       return {Meaning::Kind::value, static_cast<double>(found->second)};
-    if (use.role == Role::input && unseen_ != Unseen::add) {
+    if (unseen_ != Unseen::add) {
       omissions_[slot].name(spelling);
       return {Meaning::Kind::unseen, unseen_ == Unseen::reference ? 0 : fill(slot)};
     }
-    if (use.role == Role::input) {
-      require_few_levels(places.size() + 1, layout_, use.column);
-      encoding_.inputs[slot].levels.push_back(spelling);
-    }
+    require_few_levels(places.size() + 1, layout_, use.column);
+    encoding_.inputs[slot].levels.push_back(spelling);
     return {Meaning::Kind::value, static_cast<double>(places.emplace(key, places.size()).first->second)};
   }
 
@@ -178,6 +211,8 @@ class Encoder {
   /// For each slot: from a level's key to its place.
   std::vector<std::unordered_map<std::string, std::size_t>> places_;
   std::vector<Omissions> omissions_;
+  /// In the current batch.
+  std::size_t imputed_ = 0;
 };
 
 }  // namespace xlogistic::detail

@@ -10,11 +10,18 @@
 #include <unordered_set>
 #include <vector>
 
+#include "xlogistic/io/read_options.hpp"
 #include "xlogistic/io/table/sample.hpp"
 
 namespace xlogistic::detail {
 
 inline std::string automatic_name(std::size_t column) { return "column" + std::to_string(column + 1); }
+
+/// Equal for two ways to write a column's name. A "# " before the first name may be NumPy's, or part of the name.
+inline std::string name_key(std::string_view name) {
+  name = unpadded(name);
+  return lower_case(name.substr(name.starts_with("# ") ? 2 : 0));
+}
 
 inline bool had_header(const Encoding& model) {
   const std::vector<std::string>& names = model.columns;
@@ -51,14 +58,14 @@ class TopFinder {
   /// The first record that has two of the names that the model or the options use, or the only one. Names that are
   /// numbers count only if the record has nothing but names.
   [[nodiscard]] std::optional<std::size_t> record_with_names() const {
-    std::unordered_set<std::string> names{lower_case(options_.label)};
-    for (const std::string& name : model_ ? model_->columns : options_.features) names.insert(lower_case(name));
+    std::unordered_set<std::string> names{name_key(options_.label)};
+    for (const std::string& name : model_ ? model_->columns : options_.features) names.insert(name_key(name));
     names.erase("");
     for (std::size_t r = 0; r < std::min<std::size_t>(records_.size(), 64) && !names.empty(); ++r) {
       std::set<std::string> found;
       std::size_t words = 0;
       for (const std::string& cell : records_[r].cells) {
-        if (names.contains(lower_case(cell)) && found.insert(cell).second && !parse_number(cell)) ++words;
+        if (names.contains(name_key(cell)) && found.insert(cell).second && !parse_number(cell)) ++words;
       }
       const bool has_only_names =
           model_ != nullptr && found.size() == records_[r].filled() && found.size() >= model_->inputs.size();

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/io/cells/text.hpp"
 #include "xlogistic/io/encoding.hpp"
 #include "xlogistic/io/input/sparse_rows.hpp"
 
@@ -21,6 +22,8 @@ void for_each_feature(const double* row, const std::vector<Input>& inputs, const
     const double cell = *row++;
     if (!input.is_categorical()) {
       put(first, cell);
+    } else if (cell < 0 || cell >= static_cast<double>(input.levels.size())) {
+      fail("column ", shown(input.name), " has no level number ", cell);
     } else if (const auto level = static_cast<std::size_t>(cell); level >= input.first_level()) {
       put(first + level - input.first_level(), 1.0);
     }

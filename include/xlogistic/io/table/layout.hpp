@@ -26,8 +26,7 @@ struct TableLayout {
   /// How many of the first hold row numbers or row names, which are no features.
   std::size_t index_columns = 0;
   /// For each column.
-  std::vector<bool> is_text;
-  std::vector<bool> is_blank;
+  std::vector<ColumnKind> kinds;
   std::size_t first_line = 1;
   std::vector<std::string> notes;
 
@@ -104,8 +103,8 @@ struct TableLayout {
     while (has_header && index_columns + 1 < names.size() && is_index(names[index_columns])) ++index_columns;
     std::unordered_map<std::string, std::size_t> uses;
     for (std::size_t j = 0; j < names.size(); ++j) {
-      is_text.push_back(sample.is_text(j, first));
-      is_blank.push_back(has_header && names[j].empty() && sample.is_empty(j, first));
+      const bool is_blank = has_header && names[j].empty() && sample.is_empty(j, first);
+      kinds.push_back(is_blank ? ColumnKind::blank : sample.kind(j, first));
       if (names[j].empty() && (j > 0 || index_columns == 0)) names[j] = automatic_name(j);
       const std::string given = names[j];
       while (uses[names[j]]++ > 0) names[j] = join(given, '.', uses[given]++ - 1);

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "xlogistic/io/input/classes.hpp"
+#include "xlogistic/io/table/describe.hpp"
 #include "xlogistic/io/table/doubts.hpp"
+#include "xlogistic/io/table/totals.hpp"
 
 namespace xlogistic::detail {
 
@@ -19,9 +21,12 @@ inline void require_clear_inputs(const Survey& survey) {
   std::string names;
   std::size_t count = 0;
   for (const SurveyedColumn& column : survey.columns) {
-    if (column.slot.role != Role::input) continue;
+    if (column.slot.role != ColumnUse::feature) continue;
     if (column.missing == survey.rows)
       fail(survey.files[0], ": column ", shown(column.name), " has no values; leave it out with --drop");
+    if (column.slot.is_declared && !column.slot.is_text && !column.texts.empty())
+      fail(survey.place(column, column.texts[0]), ": ", shown(column.texts[0].text), " is not a number. ",
+           advice_on_stray(column.texts[0].text));
     const auto doubt = column.slot.is_declared ? std::nullopt : doubt_about(column, survey);
     if (!doubt || ++count > 20) continue;
     doubts += *doubt + '\n';
@@ -51,13 +56,13 @@ inline std::vector<std::string> settle_levels(SurveyedColumn& column, const Surv
   merge_texts(column.texts, [&](const std::string& text) { return level_key(text, merges_case); });
   if (options.letter_case == LetterCase::refuse) require_distinct_levels(column, survey);
   const auto is_truth = [](const SurveyedText& text) { return is_truth_value(lower_case(text.text)); };
-  const bool is_lowered = column.slot.role == Role::input && std::ranges::all_of(column.texts, is_truth);
+  const bool is_lowered = column.slot.role == ColumnUse::feature && std::ranges::all_of(column.texts, is_truth);
   std::vector<std::string> levels;
   for (SurveyedText& text : column.texts) {
     if (is_lowered) text.text = lower_case(text.text);
     if (text.kept > 0) levels.push_back(text.text);
   }
-  sort_levels(levels, merges_case);
+  sort_levels(levels, merges_case, column.notation);
   return levels;
 }
 
@@ -95,15 +100,36 @@ inline void choose_references(Encoding& encoding, const ReadOptions& options, co
   if (!options.intercept && first != encoding.inputs.end()) first->has_reference = false;
 }
 
-inline void learn_classes(SurveyedColumn& column, const Survey& survey, const ReadOptions& options,
-                          ReadReport& report) {
-  const std::string place = join(survey.files[0], ", column ", shown(column.name));
+/// Labels that are all numbers go by their values, since programs write 1 as "+1", "1.00" or "1.0e+00".
+inline void spell_labels_by_value(SurveyedColumn& column) {
+  const auto is_number = [&](const SurveyedText& text) { return parse_number(text.text, column.notation).has_value(); };
+  if (!std::ranges::all_of(column.texts, is_number)) return;
+  for (SurveyedText& text : column.texts) text.text = spelling_by_value(text.text, column.notation);
+  merge_texts(column.texts, std::identity{});
+  column.notation = {};
+}
+
+inline void require_plain_labels(const SurveyedColumn& column, const Survey& survey) {
   const std::size_t filled = survey.rows - column.missing;
-  if (const SurveyedText* stray = stray_among_numbers(column, filled);
-      stray != nullptr && !find_named(options.categorical, column.name)) {
+  if (const SurveyedText* total = label_of_totals(column, filled)) {
+    fail(survey.place(column, *total), ": the label ", shown(total->text),
+         " shows a row of totals. Delete the row; if it is a class, name the column with --categorical.");
+  }
+  if (const SurveyedText* stray = stray_among_numbers(column, filled)) {
     fail(survey.place(column, *stray), ": the label ", shown(stray->text),
          " is not a number, though most are. Mend it, or name it with --missing; if it is a class, name the column "
          "with --categorical.");
+  }
+}
+
+/// Returns the file's labels, in order.
+inline std::vector<std::string> learn_classes(SurveyedColumn& column, const Survey& survey, const ReadOptions& options,
+                                              ReadReport& report) {
+  const std::string place = join(survey.files[0], ", column ", shown(column.name));
+  const std::size_t filled = survey.rows - column.missing;
+  if (!are_labels_declared(options, column.name)) {
+    spell_labels_by_value(column);
+    require_plain_labels(column, survey);
   }
   std::vector<std::string> labels = settle_levels(column, survey, options);
   if (labels.size() > 12 && 2 * labels.size() > filled && !options.positive) {
@@ -111,32 +137,86 @@ inline void learn_classes(SurveyedColumn& column, const Survey& survey, const Re
          " rows, so they are ids or measurements; choose another column with --label");
   }
   report.encoding.label = column.name;
-  choose_classes(std::move(labels), options, place, report);
+  choose_classes(labels, options, place, report);
+  return labels;
 }
 
-/// Sets the report's encoding and classes. Returns the ids of the clusters, if there are any.
-inline std::vector<std::string> learn_encoding(Survey survey, const ReadOptions& options, ReadReport& report) {
+/// Why a column only tells the rows apart, or null.
+inline const char* sign_of_id(SurveyedColumn& column, std::size_t rows) {
+  if (column.slot.role != ColumnUse::feature || column.slot.is_declared || rows < 2) return nullptr;
+  if (column.numbers == rows && column.id_evidence.counts(rows, column.extremes.highest - column.extremes.lowest))
+    return "counts the rows";
+  const bool has_padded_ids = column.texts.size() == rows && is_named_as_id(column.name) &&
+                              std::ranges::all_of(column.texts, is_digits, &SurveyedText::text);
+  return has_padded_ids || column.id_evidence.has_new_id_in_each(rows) ? "is an id, with a new number in each row"
+                                                                       : nullptr;
+}
+
+/// Takes ids out of the survey, and returns their slots. Columns that were asked for stay, and so does the only one.
+inline std::vector<std::size_t> leave_out_ids(Survey& survey, const ReadOptions& options,
+                                              std::vector<std::string>& notes) {
+  std::vector<std::size_t> slots;
+  if (!options.features.empty()) return slots;
+  const bool is_only = std::ranges::count(survey.columns, ColumnUse::feature,
+                                          [](const SurveyedColumn& column) { return column.slot.role; }) == 1;
+  for (std::size_t slot = 0; slot < survey.columns.size(); ++slot) {
+    const char* const sign = sign_of_id(survey.columns[slot], survey.rows);
+    if (sign == nullptr) continue;
+    notes.push_back(join(shown(survey.columns[slot].name), ' ', sign,
+                         is_only ? ", but is the only feature."
+                                 : ", so it is left out. To use it, name it with --numeric or --features."));
+    if (!is_only) slots.push_back(slot);
+  }
+  for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot)
+    survey.columns.erase(survey.columns.begin() + static_cast<std::ptrdiff_t>(*slot));
+  return slots;
+}
+
+/// `labels` are those of the file, in order.
+inline void describe_table(const Survey& survey, const std::vector<std::string>& labels, ReadReport& report) {
+  constexpr std::size_t most_notes = 12;
+  for (const std::string& name : survey.names) report.columns.push_back({name});
+  const std::vector<std::string> none;
+  std::vector<std::string> notes;
+  for (std::size_t slot = 0; slot < survey.columns.size(); ++slot) {
+    const SurveyedColumn& column = survey.columns[slot];
+    const ColumnUse role = column.slot.role;
+    ColumnReport& described = report.columns[column.slot.column];
+    described = describe(column, role == ColumnUse::feature ? report.encoding.inputs[slot].levels
+                                 : role == ColumnUse::label ? labels
+                                                            : none);
+    note_guesses(column, described, notes);
+  }
+  if (const std::size_t count = notes.size(); count > most_notes + 1) {
+    notes.resize(most_notes);
+    notes.push_back(join("There are ", count - most_notes, " more such notes."));
+  }
+  report.notes.insert(report.notes.end(), notes.begin(), notes.end());
+}
+
+/// Sets the report's encoding, classes and columns.
+inline void learn_encoding(Survey survey, const ReadOptions& options, ReadReport& report) {
   if (survey.rows > 0) require_clear_inputs(survey);
   require_rows(survey);
   Encoding& encoding = report.encoding;
   encoding.columns = survey.names;
   encoding.decimal = survey.decimal;
   encoding.merges_case = options.letter_case == LetterCase::merge;
-  std::vector<std::string> clusters;
+  std::vector<std::string> labels;
   for (SurveyedColumn& column : survey.columns) {
-    const Role role = column.slot.role;
-    if (role == Role::input) encoding.inputs.push_back(learn_input(column, survey, options));
-    if (role == Role::label) learn_classes(column, survey, options, report);
-    if (role == Role::offset) encoding.offset = column.name;
-    if (role == Role::cluster) clusters = settle_levels(column, survey, options);
+    const ColumnUse role = column.slot.role;
+    if (role == ColumnUse::feature) encoding.inputs.push_back(learn_input(column, survey, options));
+    if (role == ColumnUse::label) labels = learn_classes(column, survey, options, report);
+    if (role == ColumnUse::offset) encoding.offset = column.name;
+    if (role == ColumnUse::weights) encoding.weights = column.name;
   }
   choose_references(encoding, options, survey.files[0]);
+  describe_table(survey, labels, report);
   std::vector<std::string> constant;
   for (const Input& input : encoding.inputs) {
     if (input.width() == 0) constant.push_back(input.name);
   }
   if (!constant.empty()) report.notes.push_back("Only one level, and so no term: " + shown(constant) + '.');
-  return clusters;
 }
 
 }  // namespace xlogistic::detail

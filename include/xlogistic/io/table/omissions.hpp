@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
+#include "xlogistic/io/cells/text.hpp"
 #include "xlogistic/io/input/packet.hpp"
-#include "xlogistic/io/input/text.hpp"
 
 namespace xlogistic::detail {
 

@@ -16,12 +16,14 @@ namespace xlogistic::detail {
 class RowParser {
  public:
   /// A row of bare delimiters is no row to a fit, but a prediction owes it a line. In a table of one column, that row
-  /// is a blank line.
-  RowParser(const TableLayout& layout, const Slots& slots, const MissingCells& missing, bool keeps_empty_rows)
+  /// is a blank line. A model of version 1 may have levels that end in invisible characters.
+  RowParser(const TableLayout& layout, const Slots& slots, const MissingCells& missing, bool keeps_empty_rows,
+            bool keeps_invisible)
       : layout_(layout),
         slots_(slots),
         missing_(missing),
         keeps_empty_rows_(keeps_empty_rows),
+        keeps_invisible_(keeps_invisible),
         numbers_can_be_missing_(missing.has_numbers()),
         slot_of_(layout.names.size(), unread),
         run_(layout.names.size() + 1) {
@@ -72,12 +74,12 @@ class RowParser {
         is_filled = is_filled || count > 0;
       }
       const std::size_t line = cursor.line();
-      const std::string_view cell = cursor.cell();
+      const std::string_view cell = keeps_invisible_ ? cursor.cell() : unpadded(cursor.cell());
       if (cursor.fault()) fail(layout_.place(line, column), ": ", shown(cell), ": ", cursor.fault());
       is_filled = is_filled || !cell.empty();
       if (column < width && slot_of_[column] != unread) {
         row[slot_of_[column]] = value_of(cell, line, slot_of_[column], cells);
-      } else if (!cell.empty() && (column >= width || layout_.is_blank[column])) {
+      } else if (!cell.empty() && (column >= width || layout_.kinds[column] == ColumnKind::blank)) {
         fail(layout_.place(line, column), ": ", shown(cell), " is outside the table's ", counted(width, "column"),
              column < width ? " or in one with no name" : "; a cell that holds the delimiter needs quotes");
       }
@@ -89,6 +91,13 @@ class RowParser {
       if (slot_of_[column] != unread) row[slot_of_[column]] = value_of({}, first_line, slot_of_[column], cells);
     }
     return is_filled;
+  }
+
+  /// has_leading_zero in one comparison, since a branch on the first digit alone would be mispredicted.
+  static bool starts_with_leading_zero(const char* at) {
+    const unsigned pair =
+        static_cast<unsigned>(static_cast<unsigned char>(at[0])) << 8U | static_cast<unsigned char>(at[1]);
+    return pair - ('0' << 8U | '0') < 10U;
   }
 
   /// The hot loop: up to `most` plain numbers, each followed by the delimiter. Returns how many there were.
@@ -106,7 +115,7 @@ class RowParser {
       }
       // Finding the cell's end apart from its digits lets the processor work on several cells at once.
       const char* const next = find_within_32(at + 1, delimiter);
-      if (next == nullptr) break;
+      if (next == nullptr || starts_with_leading_zero(at)) break;
       const char* const end = scan_number_in_line(at + (*at == ' ' ? 1 : 0), cursor.end(), point, out[count]);
       if (end != next || (delimiter == ' ' && next[1] <= ' ')) break;
       ++count;
@@ -124,9 +133,10 @@ class RowParser {
       fail(layout_.place(line, use.column), ": ", shown(cell),
            " may have decimals or thousands; give the decimal mark with --decimal . or --decimal ,");
     }
-    if (!use.is_text && !(numbers_can_be_missing_ && missing_.contains(cell, notation))) {
+    const bool is_code = use.may_be_code && has_leading_zero(cell) && is_digits(cell);
+    if (!use.is_text && !is_code && !(numbers_can_be_missing_ && missing_.contains(cell, notation))) {
       if (const std::optional<double> number = parse_number(cell, notation)) {
-        if (use.role == Role::weight && *number < 0)
+        if (use.role == ColumnUse::weights && *number < 0)
           fail(layout_.place(line, use.column), ": the weight ", shown(cell), " is negative");
         return *number;
       }
@@ -145,6 +155,7 @@ class RowParser {
   const Slots& slots_;
   const MissingCells& missing_;
   bool keeps_empty_rows_;
+  bool keeps_invisible_;
   bool numbers_can_be_missing_;
   std::vector<std::size_t> slot_of_;
   /// For each column: how many numeric inputs start there that are neighbours in the row too.

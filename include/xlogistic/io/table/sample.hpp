@@ -2,16 +2,26 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <unordered_set>
 #include <utility>
 #include <vector>
 
+#include "xlogistic/io/cells/missing.hpp"
 #include "xlogistic/io/table/dialect.hpp"
-#include "xlogistic/io/table/missing.hpp"
 
 namespace xlogistic::detail {
+
+/// What a column holds, by its first records. It decides how every cell of the column is read.
+enum class ColumnKind {
+  numbers,
+  digits,  ///< whole numbers with no sign, which a later leading zero would show to be codes
+  codes,   ///< digits with leading zeros
+  text,
+  blank,  ///< it has no name and no cells
+};
 
 /// The records of a sample, with what each cell holds.
 class Sample {
@@ -55,6 +65,26 @@ class Sample {
       has_text = has_text || kinds_[r][column] == Kind::text;
     }
     return has_text && balance <= 0;
+  }
+
+  [[nodiscard]] ColumnKind kind(std::size_t column, std::size_t first) const {
+    if (is_text(column, first)) return ColumnKind::text;
+    bool has_zeros = false;
+    bool has_only_digits = true;
+    std::size_t shortest = SIZE_MAX;
+    std::size_t longest = 0;
+    for (std::size_t r = first; r < records_.size() && column < width_; ++r) {
+      if (kinds_[r][column] != Kind::number) continue;
+      const std::string& cell = records_[r].cells[column];
+      if (!is_digit(cell[0])) return ColumnKind::numbers;
+      has_zeros = has_zeros || has_leading_zero(cell);
+      has_only_digits = has_only_digits && is_digits(cell);
+      shortest = std::min(shortest, cell.size());
+      longest = std::max(longest, cell.size());
+    }
+    if (has_only_digits) return has_zeros ? ColumnKind::codes : ColumnKind::digits;
+    // Decimals that were padded to one width are quantities. Others, such as 038.9 and 250.10, are codes.
+    return has_zeros && shortest < longest ? ColumnKind::codes : ColumnKind::numbers;
   }
 
   /// The distinct cells of a column from record `first` on.

@@ -11,6 +11,8 @@
 
 #include "xlogistic/io/input/packet.hpp"
 #include "xlogistic/io/table/cells.hpp"
+#include "xlogistic/io/table/extremes.hpp"
+#include "xlogistic/io/table/identifiers.hpp"
 
 namespace xlogistic::detail {
 
@@ -31,14 +33,21 @@ struct SurveyedText {
 struct SurveyedColumn {
   std::string name;
   Slot slot;
+  Notation notation{};
   std::size_t missing = 0;
   std::size_t numbers = 0;
   /// Over the numbers of the rows that are kept. Only for imputing.
   double sum = 0;
   double weight = 0;
-  std::vector<SurveyedText> texts;
+  /// Clusters have none here, since they are numbered apart.
+  std::vector<SurveyedText> texts{};
+  std::vector<SurveyedText> missing_texts{};
+  Extremes extremes{};
+  IdEvidence id_evidence{};
 
-  auto members() { return std::tie(name, slot, missing, numbers, sum, weight, texts); }
+  auto members() {
+    return std::tie(name, slot, notation, missing, numbers, sum, weight, texts, missing_texts, extremes, id_evidence);
+  }
 };
 
 struct Survey {
@@ -63,7 +72,7 @@ struct Survey {
 inline std::vector<double> row_weights(const Cells& cells, const Slots& slots, bool imputes) {
   std::vector<double> weights(cells.rows, 1);
   for (std::size_t slot = slots.inputs; slot < slots.all.size(); ++slot) {
-    for (std::size_t i = 0; slots.all[slot].role == Role::weight && i < cells.rows; ++i)
+    for (std::size_t i = 0; slots.all[slot].role == ColumnUse::weights && i < cells.rows; ++i)
       weights[i] = Cell::is_text(cells(i, slot)) ? 0 : cells(i, slot);
   }
   std::vector<std::size_t> needed = cells.slots_with_text();
@@ -101,9 +110,15 @@ inline void count_cells(const Cells& cells, const Slots& slots, bool imputes, Su
 
 inline Survey survey_cells(const Cells& cells, const TableLayout& layout, const Slots& slots, bool imputes) {
   Survey survey{{layout.file}, layout.names, {}, cells.rows, 0, layout.marks.common};
+  const std::vector<Extremes> extremes = extremes_of(cells);
   for (std::size_t slot = 0; slot < slots.all.size(); ++slot) {
-    survey.columns.push_back({layout.names[slots.all[slot].column], slots.all[slot], 0, cells.rows, 0, 0, {}});
-    survey.columns.back().texts.resize(cells.texts[slot].size());
+    const Slot& use = slots.all[slot];
+    SurveyedColumn column{layout.names[use.column], use, layout.marks.of_column[use.column]};
+    column.numbers = cells.rows;
+    column.texts.resize(cells.texts[slot].size());
+    column.extremes = extremes[slot];
+    if (slot < slots.inputs) column.id_evidence = {cells, slot, column.name};
+    survey.columns.push_back(std::move(column));
   }
   count_cells(cells, slots, imputes, survey);
   for (const std::size_t slot : cells.slots_with_text()) {
@@ -112,11 +127,14 @@ inline Survey survey_cells(const Cells& cells, const TableLayout& layout, const 
       const Dictionary::Entry& entry = cells.texts[slot][n];
       SurveyedText& text = column.texts[n];
       column.numbers -= text.count;
-      if (entry.is_missing) column.missing += std::exchange(text.count, 0);
-      text.text = level_spelling(entry.text, layout.marks.of_column[column.slot.column]);
+      text.text = level_spelling(entry.text);
       text.line = entry.line;
+      if (!entry.is_missing || text.count == 0) continue;
+      column.missing_texts.push_back(text);
+      column.missing += std::exchange(text.count, 0);
     }
-    std::erase_if(column.texts, [](const SurveyedText& text) { return text.count == 0; });
+    std::erase_if(column.texts,
+                  [&](const SurveyedText& text) { return text.count == 0 || column.slot.role == ColumnUse::cluster; });
   }
   return survey;
 }
@@ -149,7 +167,7 @@ inline void add_rank(Survey& all, Survey theirs) {
   if (all.names.empty()) {
     all.names = theirs.names;
     for (const SurveyedColumn& column : theirs.columns)
-      all.columns.push_back({column.name, column.slot, 0, 0, 0, 0, {}});
+      all.columns.push_back({column.name, column.slot, column.notation});
   }
   if (theirs.names != all.names || theirs.columns.size() != all.columns.size())
     fail(theirs.files[0], ": the columns are ", shown(theirs.names), ", but another rank's are ", shown(all.names));
@@ -162,6 +180,9 @@ inline void add_rank(Survey& all, Survey theirs) {
     column.numbers += theirs.columns[slot].numbers;
     column.sum += theirs.columns[slot].sum;
     column.weight += theirs.columns[slot].weight;
+    column.extremes.add(theirs.columns[slot].extremes);
+    column.id_evidence.add(theirs.columns[slot].id_evidence);
+    for (SurveyedText& text : theirs.columns[slot].missing_texts) column.missing_texts.push_back(std::move(text));
     for (SurveyedText& text : theirs.columns[slot].texts) column.texts.emplace_back(std::move(text)).rank = rank;
   }
 }
@@ -170,7 +191,10 @@ inline void add_rank(Survey& all, Survey theirs) {
 inline Survey survey_of_all(const Team* team, Survey mine) {
   Survey all;
   for (Survey& theirs : gathered(team, std::move(mine))) add_rank(all, std::move(theirs));
-  for (SurveyedColumn& column : all.columns) merge_texts(column.texts, std::identity{});
+  for (SurveyedColumn& column : all.columns) {
+    merge_texts(column.texts, std::identity{});
+    merge_texts(column.missing_texts, std::identity{});
+  }
   return all;
 }
 

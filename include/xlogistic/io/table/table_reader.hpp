@@ -3,9 +3,9 @@
 // The steps of reading a table: its layout, its columns, its cells, its encoding, and then the batches.
 
 #include <cstddef>
+#include <iterator>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -19,7 +19,10 @@ namespace xlogistic::detail {
 class TableReader {
  public:
   TableReader(const ReadOptions& options, const Request& request, ReadReport& report)
-      : options_(options), request_(request), report_(report), missing_(request.encoding, options) {}
+      : options_(options),
+        request_(request),
+        report_(report),
+        missing_(request.encoding, options.missing, options.not_missing) {}
 
   void read(Source& source) {
     together(options_.team, [&] {
@@ -27,15 +30,30 @@ class TableReader {
       if (request_.encoding) name_by_position(layout_, *request_.encoding);
       slots_ = request_.encoding ? match_slots(layout_, *request_.encoding, options_) : choose_slots(layout_, options_);
       report_.notes = layout_.notes;
+      choose_weights();
       read_cells(source);
     });
+    if (!encoder_ && request_.encoding == nullptr) {
+      if (const auto line = remove_totals(cells_, slots_))
+        report_.notes.push_back(join("Line ", *line, " holds the totals of the rows above, and is skipped."));
+    }
     if (cells_.rows > 0 || !encoder_) deliver();
     write_notes(omissions_of_all(options_.team, encoder_->omissions()), report_.notes);
   }
 
  private:
+  void choose_weights() {
+    const auto weights = std::ranges::find(slots_.all, ColumnUse::weights, &Slot::role);
+    if (weights != slots_.all.end()) report_.weights_column = layout_.names[weights->column];
+    if (!wants_model_weights(report_.encoding, options_) || layout_.names.empty()) return;
+    report_.notes.push_back(join("The model was fitted with the weights in ", shown(report_.encoding.weights),
+                                 weights == slots_.all.end()
+                                     ? ", but this file has none, so each row counts once."
+                                     : ", so they are used here too; --no-weights counts each row once."));
+  }
+
   void read_cells(Source& source) {
-    const RowParser parser(layout_, slots_, missing_, !options_.labelled);
+    const RowParser parser(layout_, slots_, missing_, !options_.labelled, report_.encoding.levels_by_value);
     cells_.clear(slots_);
     Chunks(source, layout_.first_line, request_.chunk_bytes(),
            [&](std::string_view text) { return whole_records(text, layout_.delimiter); })
@@ -44,6 +62,7 @@ class TableReader {
             [&](const Chunk& chunk, Cells& cells) {
               if (is_mine(chunk, options_)) {
                 parser.parse(chunk, cells);
+                if (request_.encoding == nullptr) cells.measure(slots_);
               } else {
                 cells.clear(slots_);
               }
@@ -60,54 +79,49 @@ class TableReader {
     for (std::size_t slot = 0; slot < slots_.all.size(); ++slot) {
       const Slot& use = slots_.all[slot];
       const std::size_t count = cells_.texts[slot].size();
-      if (use.role != Role::cluster) require_few_levels(count, layout_, use.column);
-      if (use.role == Role::label)
+      if (use.role != ColumnUse::cluster) require_few_levels(count, layout_, use.column);
+      if (use.role == ColumnUse::label)
         require_few_classes(count, join(layout_.file, ", column ", shown(layout_.names[use.column])));
     }
   }
 
-  void start_encoder() {
-    std::vector<std::string> clusters;
-    if (request_.encoding == nullptr) {
-      report_.encoding.missing = missing_.spellings();
-      Survey mine = survey_cells(cells_, layout_, slots_, options_.impute);
-      clusters = learn_encoding(survey_of_all(options_.team, std::move(mine)), options_, report_);
-      note_row_counters();
-      note_merged_codes();
-    }
-    encoder_.emplace(layout_, slots_, request_.encoding ? options_.unseen : Unseen::add, clusters, report_);
-  }
-
-  /// Such a column is a fair feature if it is time, and a leak if it is an id in a sorted file.
-  void note_row_counters() {
-    for (std::size_t slot = 0; slot < slots_.inputs && cells_.rows >= 20; ++slot) {
-      std::size_t i = 1;
-      while (i < cells_.rows && !Cell::is_text(cells_(i, slot)) && cells_(i, slot) == cells_(i - 1, slot) + 1) ++i;
-      if (i < cells_.rows) continue;
-      report_.notes.push_back(shown(layout_.names[slots_.all[slot].column]) +
-                              " counts the rows. If it is an id, leave it out with --drop.");
-    }
-  }
-
-  /// As numbers they are one level, but as codes, such as those of diseases, they may not be.
-  void note_merged_codes() {
-    for (std::size_t slot = 0; slot < slots_.inputs; ++slot) {
-      const std::size_t column = slots_.all[slot].column;
-      std::unordered_map<std::string, std::string_view> first;
-      for (std::size_t n = 0; n < cells_.texts[slot].size(); ++n) {
-        const std::string& text = cells_.texts[slot][n].text;
-        if (text.find('.') == std::string::npos) continue;
-        const auto [other, is_new] = first.emplace(level_spelling(text, layout_.marks.of_column[column]), text);
-        if (is_new) continue;
-        report_.notes.push_back(join("In ", shown(layout_.names[column]), ", equal numbers such as ",
-                                     shown(other->second), " and ", shown(text), " are one level."));
-        break;
+  /// The ids of all ranks, in order. Each is its text exactly.
+  [[nodiscard]] std::vector<std::string> cluster_ids() const {
+    std::vector<std::string> mine;
+    if (options_.cluster.empty()) return mine;
+    for (std::size_t slot = slots_.inputs; slot < slots_.all.size(); ++slot) {
+      for (std::size_t n = 0; slots_.all[slot].role == ColumnUse::cluster && n < cells_.texts[slot].size(); ++n) {
+        if (!cells_.texts[slot][n].is_missing) mine.push_back(cells_.texts[slot][n].text);
       }
     }
+    std::vector<std::string> all;
+    for (std::vector<std::string>& theirs : gathered(options_.team, std::move(mine)))
+      std::ranges::move(theirs, std::back_inserter(all));
+    sort_levels(all, false);
+    all.erase(std::unique(all.begin(), all.end()), all.end());
+    return all;
+  }
+
+  void start_encoder() {
+    const std::vector<std::string> clusters = cluster_ids();
+    if (request_.encoding == nullptr) {
+      report_.encoding.missing = missing_.spellings();
+      Survey survey = survey_of_all(options_.team, survey_cells(cells_, layout_, slots_, options_.impute));
+      left_out_ = leave_out_ids(survey, options_, report_.notes);
+      if (slots_.all.empty()) left_out_.clear();  // this rank's file is empty
+      learn_encoding(std::move(survey), options_, report_);
+      for (ColumnReport& column : report_.columns) {
+        if (column.use == ColumnUse::cluster) column.level_count = clusters.size();
+      }
+    }
+    used_slots_ = slots_;
+    used_slots_.remove(left_out_);
+    encoder_.emplace(layout_, used_slots_, request_.encoding ? options_.unseen : Unseen::add, clusters, report_);
   }
 
   void deliver() {
     if (!encoder_) start_encoder();
+    cells_.remove(left_out_);
     DataBatch batch = together(options_.team, [&] { return encoder_->encode(cells_); });
     cells_.clear(slots_);
     hand_over(batch, options_, request_, report_);
@@ -118,7 +132,10 @@ class TableReader {
   ReadReport& report_;
   MissingCells missing_;
   TableLayout layout_;
+  /// The columns that are parsed, those of them that turned out to be ids, and the others.
   Slots slots_;
+  std::vector<std::size_t> left_out_;
+  Slots used_slots_;
   Cells cells_;
   std::optional<Encoder> encoder_;
 };

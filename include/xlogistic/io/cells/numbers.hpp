@@ -14,14 +14,14 @@
 #include <string_view>
 
 #include "xlogistic/core/error.hpp"
-#include "xlogistic/io/input/text.hpp"
+#include "xlogistic/io/cells/text.hpp"
 
 namespace xlogistic::detail {
 
 /// Reads a finite number, and returns where it ends, or null.
 inline const char* scan_number(const char* at, const char* end, char point, double& value) {
-  const auto [next, error] =
-      fast_float::from_chars_advanced(at, end, value, fast_float::parse_options(fast_float::general, point));
+  const fast_float::parse_options options(fast_float::chars_format::general, point);
+  const auto [next, error] = fast_float::from_chars_advanced(at, end, value, options);
   // Some versions of fast_float call a number that rounds to 0 out of range.
   return error != std::errc::invalid_argument && is_finite(value) ? next : nullptr;
 }
@@ -72,6 +72,11 @@ inline std::optional<double> parse_number(std::string_view text, Notation notati
 
 inline bool is_number_by_either_mark(std::string_view text) {
   return parse_number(text, {'.', true}) || parse_number(text, {',', true});
+}
+
+/// Such as 02134. A quantity is seldom written so, and a code often is.
+constexpr bool has_leading_zero(std::string_view text) {
+  return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
 }
 
 /// Empty for a fraction, or past the range in which a double tells whole numbers apart.

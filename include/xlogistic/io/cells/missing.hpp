@@ -6,8 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/io/input/levels.hpp"
-#include "xlogistic/io/read_options.hpp"
+#include "xlogistic/io/cells/levels.hpp"
 
 namespace xlogistic::detail {
 
@@ -16,13 +15,16 @@ class MissingCells {
  public:
   MissingCells() = default;
 
-  /// Starts from a model's spellings, or else from the usual ones.
-  MissingCells(const Encoding* model, const ReadOptions& options)
-      : spellings_(model ? model->missing : std::vector<std::string>{"NA", "n/a", "#n/a", "nan", "null", "?"}) {
-    for (const std::string& spelling : options.missing) {
+  /// Starts from a model's spellings, or else from those of R, spreadsheets, pandas, SQL, Weka, Stata and SAS.
+  explicit MissingCells(const Encoding* model, const std::vector<std::string>& added = {},
+                        const std::vector<std::string>& removed = {})
+      : spellings_(model != nullptr
+                       ? model->missing
+                       : std::vector<std::string>{"NA", "n/a", "#n/a", "nan", "null", "?", ".", "<na>", "\\N"}) {
+    for (const std::string& spelling : added) {
       if (!contains(spelling)) spellings_.push_back(key(spelling));
     }
-    for (const std::string& spelling : options.not_missing) std::erase(spellings_, key(spelling));
+    for (const std::string& spelling : removed) std::erase(spellings_, key(spelling));
   }
 
   [[nodiscard]] const std::vector<std::string>& spellings() const { return spellings_; }
@@ -38,7 +40,7 @@ class MissingCells {
 
  private:
   static std::string key(std::string_view cell, Notation notation = {}) {
-    return level_key(level_spelling(cell, notation), cell.size() > 2);
+    return level_key(spelling_by_value(cell, notation), cell.size() > 2);
   }
 
   std::vector<std::string> spellings_;

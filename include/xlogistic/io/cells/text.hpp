@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "xlogistic/core/error.hpp"
+#include "xlogistic/core/utf8.hpp"
 
 namespace xlogistic::detail {
 
@@ -35,32 +36,35 @@ inline std::size_t count_lines(std::string_view text) {
   return lines;
 }
 
-inline constexpr char32_t not_a_character = 0x110000;
-
-/// Removes the first character of a text that is not empty, and returns it.
-constexpr char32_t take_character(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  const std::size_t following = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-  if (lead < 0xC0 || lead > 0xF4 || text.size() < following) return not_a_character;
-  char32_t code = lead & (0x3FU >> following);
-  for (std::size_t i = 0; i < following; ++i) {
-    if ((text[i] & 0xC0) != 0x80) return not_a_character;
-    code = code << 6U | (text[i] & 0x3F);
-  }
-  text.remove_prefix(following);
-  constexpr char32_t least[] = {0, 0x80, 0x800, 0x10000};
-  return code < least[following] || (code >= 0xD800 && code < 0xE000) ? not_a_character
-                                                                      : std::min(code, not_a_character);
-}
-
 constexpr bool is_utf8(std::string_view text) {
   while (!text.empty()) {
     if (take_character(text) == not_a_character) return false;
   }
   return true;
 }
+
+/// The spaces of Unicode beyond ASCII, and the marks of no width that come along with text copied from a web page.
+constexpr bool is_invisible(char32_t c) {
+  return c == 0xA0 || (c >= 0x2000 && c <= 0x200B) || c == 0x200E || c == 0x200F || c == 0x202F || c == 0x205F ||
+         c == 0x2060 || c == 0x3000 || c == 0xFEFF;
+}
+
+/// `text` without blanks or invisible characters at its ends.
+constexpr std::string_view unpadded(std::string_view text) {
+  text = trimmed(text);
+  if (text.empty() || ((text.front() | text.back()) & 0x80) == 0) return text;
+  std::size_t begin = text.size();
+  std::size_t end = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t at = text.size() - rest.size();
+    if (const char32_t c = take_character(rest); is_invisible(c) || is_blank(text[at])) continue;
+    begin = std::min(begin, at);
+    end = text.size() - rest.size();
+  }
+  return begin < end ? text.substr(begin, end - begin) : std::string_view();
+}
+
+constexpr bool is_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
 
 constexpr bool is_loose_accent(char32_t c) { return c >= 0x300 && c < 0x370; }
 
@@ -96,17 +100,19 @@ inline std::string lower_case(std::string_view text) {
   return result;
 }
 
-/// A user's text for a message: quoted, short, and with nothing that a terminal would obey.
-inline std::string shown(std::string_view text) {
-  std::string result = "'";
-  for (std::size_t count = 0; !text.empty() && count < 60; ++count) {
+/// `text` with "?" for all that a terminal might obey, and cut short after `most` characters.
+inline std::string without_controls(std::string_view text, std::size_t most = std::string_view::npos) {
+  std::string result;
+  for (std::size_t count = 0; !text.empty() && count < most; ++count) {
     const std::string_view before = text;
     const char32_t c = take_character(text);
-    const bool is_plain = c >= ' ' && (c < 0x7F || c >= 0xA0) && c != not_a_character;
-    result += is_plain ? before.substr(0, before.size() - text.size()) : "?";
+    result += is_control(c) || c == not_a_character ? "?" : before.substr(0, before.size() - text.size());
   }
-  return result + (text.empty() ? "'" : "…'");
+  return text.empty() ? result : result + "…";
 }
+
+/// A user's text for a message: quoted, short and safe to print.
+inline std::string shown(std::string_view text) { return '\'' + without_controls(text, 60) + '\''; }
 
 /// "'a', 'b' and 7 more"
 inline std::string shown(const std::vector<std::string>& texts, std::size_t most = 12) {

@@ -1,0 +1,3 @@
+// The readers of data.
+
+#include "xlogistic/io/read_data.ipp"
