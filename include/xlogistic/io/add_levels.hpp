@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xlogistic/io/saved_model.hpp"
+#include "xlogistic/solver/stochastic/accumulators.hpp"
 
 namespace xlogistic {
 
@@ -33,13 +34,7 @@ inline void add_levels(SavedModel& saved, const Encoding& grown) {
     coefficients[p / places.size() * width + places[p % places.size()]] = old.data()[p];
   places.push_back(width);
 
-  StreamState state = saved.model.stream_state();
-  for (std::vector<double>* records : {&state.accumulators, &state.origin}) {
-    const std::size_t size = records->size() / places.size();
-    std::vector<double> moved((width + 1) * size);
-    for (std::size_t p = 0; p < records->size(); ++p) moved[places[p / size] * size + p % size] = (*records)[p];
-    *records = std::move(moved);
-  }
+  StreamState state = detail::move_columns(saved.model.stream_state(), places, old.shape(0));
   auto model = LogisticRegression<double>::from_coefficients(coefficients, saved.model.intercepts(),
                                                              saved.model.classes(), saved.model.options());
   model.resume(std::move(state));

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <exception>
 #include <functional>
+#include <limits>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -62,31 +63,38 @@ class Chunks {
   /// Gives the length of the whole records in a text that starts with one.
   using Cut = std::function<std::size_t(std::string_view)>;
 
-  Chunks(Source& source, std::size_t first_line, std::size_t chunk_bytes, Cut cut)
-      : source_(source), line_(first_line), chunk_bytes_(chunk_bytes), cut_(std::move(cut)) {}
+  /// `keeps_rows` says that the rows stay in memory once taken.
+  Chunks(Source& source, std::size_t first_line, std::size_t chunk_bytes, bool keeps_rows, Cut cut)
+      : source_(source), line_(first_line), chunk_bytes_(chunk_bytes), keeps_rows_(keeps_rows), cut_(std::move(cut)) {}
 
   /// Parses chunks on several threads, and then takes them one at a time, in order. Each thread has a Parsed of its
   /// own. The error that is first in the file is the one thrown.
   template <std::default_initializable Parsed>
   void run(const Execution& execution, Callback<const Chunk&, Parsed&> parse, Callback<Parsed&> take) {
     const bool is_short = source_.peek(chunk_bytes_).size() < chunk_bytes_;
-    run_parts(is_short ? 1 : resolved(execution).threads, [&](std::size_t /*part*/) {
-      Chunk chunk;
-      Parsed parsed;
-      while (handle(
-          chunk, [&] { parse(chunk, parsed); }, [&] { take(parsed); })) {
-      }
-    });
+    const std::size_t threads = is_short ? 1 : resolved(execution).threads;
+    // A thread's scratch is about one chunk's worth of the table, so more threads join each time the table has doubled.
+    while (!is_over_ && !failure_) {
+      const std::size_t parts = affordable_parts(threads, chunk_bytes_, keeps_rows_ ? read_ * chunk_bytes_ : 0);
+      end_of_round_ = keeps_rows_ && parts < threads ? 2 * (read_ + parts) : std::numeric_limits<std::size_t>::max();
+      run_parts(parts, [&](std::size_t /*part*/) {
+        Chunk chunk;
+        Parsed parsed;
+        while (handle(
+            chunk, [&] { parse(chunk, parsed); }, [&] { take(parsed); })) {
+        }
+      });
+    }
     if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
-  /// Sees one chunk through. False when there are no more.
+  /// Sees one chunk through. False when this round has no more.
   bool handle(Chunk& chunk, Callback<> parse, Callback<> take) {
     std::exception_ptr failure;
     {
       const std::scoped_lock lock(reading_);
-      if (is_over_) return false;
+      if (is_over_ || read_ == end_of_round_) return false;
       chunk.number = read_++;
       failure = attempt([&] { read(chunk); });
       is_over_ = is_over_ || failure;
@@ -135,11 +143,13 @@ class Chunks {
   Source& source_;
   std::size_t line_;
   std::size_t chunk_bytes_;
+  bool keeps_rows_;
   Cut cut_;
   std::string rest_;
 
   std::mutex reading_;
   std::size_t read_ = 0;
+  std::size_t end_of_round_ = 0;
   bool is_over_ = false;
 
   std::mutex taking_;

@@ -20,7 +20,7 @@ class LibsvmReader {
     file_ = source.name();
     together(options_.team, [&] {
       if (options_.first_index > 1) fail("--first-index must be 0 or 1");
-      Chunks(source, 1, request_.chunk_bytes(), whole_lines)
+      Chunks(source, 1, request_.chunk_bytes(), !request_.in_batches, whole_lines)
           .run<LibsvmRows>(
               options_.execution,
               [&](const Chunk& chunk, LibsvmRows& rows) {

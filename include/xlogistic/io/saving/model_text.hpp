@@ -53,8 +53,9 @@ inline void put_text(std::ostream& out, std::string_view text) {
 template <std::floating_point Scalar>
 void put_numbers(std::ostream& out, std::span<const Scalar> numbers, std::string_view separator, Execution execution) {
   constexpr std::size_t batch = 16'384;
-  const std::size_t parts = std::clamp<std::size_t>(numbers.size() / batch, 1, resolved(execution).threads);
   const std::size_t room = std::min(batch, numbers.size()) * (longest_number + separator.size());
+  const std::size_t repaid = std::clamp<std::size_t>(numbers.size() / batch, 1, resolved(execution).threads);
+  const std::size_t parts = affordable_parts(repaid, room, numbers.size_bytes());
   std::vector<char> buffer(parts * room);
   std::vector<std::string_view> texts(parts);
   for (std::size_t done = 0; done < numbers.size() && out; done += parts * batch) {

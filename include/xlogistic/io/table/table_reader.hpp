@@ -55,7 +55,7 @@ class TableReader {
   void read_cells(Source& source) {
     const RowParser parser(layout_, slots_, missing_, !options_.labelled, report_.encoding.levels_by_value);
     cells_.clear(slots_);
-    Chunks(source, layout_.first_line, request_.chunk_bytes(),
+    Chunks(source, layout_.first_line, request_.chunk_bytes(), !request_.in_batches,
            [&](std::string_view text) { return whole_records(text, layout_.delimiter); })
         .run<Cells>(
             options_.execution,
