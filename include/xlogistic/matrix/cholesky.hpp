@@ -13,13 +13,14 @@
 namespace xlogistic::detail {
 
 /// A = UᵀU for a positive semi-definite A. An index that depends on earlier ones is dropped and the rest is solved,
-/// which LAPACK does not offer: potrf gives up, and pstrf reorders.
+/// which LAPACK does not offer: potrf gives up, and pstrf reorders. The factorisation is the blocked left-looking one
+/// (Golub and Van Loan, Matrix Computations, section 4.2).
 class Cholesky {
  public:
   /// The rounding error of a Gram matrix summed in double, relative to its diagonal.
   static constexpr double rounding = 1e-14;
 
-  /// What becomes of a dependent index: it is left out, or given the least curvature that rounding can bear.
+  /// What becomes of a dependent index: it is left out, or given the smallest pivot that rounding leaves meaningful.
   enum class Remedy : bool { drop, stiffen };
 
   Cholesky() = default;
@@ -47,6 +48,7 @@ class Cholesky {
   /// Replaces x by U⁻ᵀx.
   XLOGISTIC_OUT_OF_LINE void solve_lower(double* x) const {
     const std::size_t size = upper_.size();
+    const std::size_t triangle = largest_quick_triangle();
     for (std::size_t first = 0; first < size; first += triangle) {
       const std::size_t last = std::min(size, first + triangle);
       solve_triangle(upper_[first] + first, upper_.rows().stride, last - first, Transposed::yes, x + first);
@@ -96,11 +98,12 @@ class Cholesky {
   // Rows finished together, and earlier rows applied to them at a time: sized for the first-level cache.
   static constexpr std::size_t panel = 16;
   static constexpr std::size_t depth = 96;
-  /// BLAS gets triangles of this size, so that a slow one costs little.
-  static constexpr std::size_t triangle = 32;
+  /// A pivot this close to underflow has lost its digits.
+  static constexpr double tiny_pivot = 1e-290;
 
   /// With the leading size × size part of U.
   XLOGISTIC_OUT_OF_LINE void solve_upper(double* x, std::size_t size) const {
+    const std::size_t triangle = largest_quick_triangle();
     for (std::size_t last = size; last > 0;) {
       const std::size_t first = (last - 1) / triangle * triangle;
       for (std::size_t i = first; i < last && last < size; ++i)
@@ -151,11 +154,11 @@ class Cholesky {
   }
 
   void finish_row(std::size_t i, double least, Remedy remedy) {
-    const bool is_dependent = !(upper_[i][i] > least && least > 1e-290);
+    const bool is_dependent = !(upper_[i][i] > least && least > tiny_pivot);
     if (is_dependent) {
       is_singular_ = true;
       std::fill(upper_[i], upper_[i] + upper_.size(), 0.0);
-      const bool keep = remedy == Remedy::stiffen && least > 1e-290;
+      const bool keep = remedy == Remedy::stiffen && least > tiny_pivot;
       if (!keep) dropped_.push_back(i);
       upper_[i][i] = keep ? least : 1;
     }

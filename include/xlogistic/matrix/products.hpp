@@ -1,10 +1,12 @@
 #pragma once
 
 // The two register-tiled products behind every dense operation: scores, gradients, Gram matrices, Cholesky factors.
+// Where the compiler has no vector extensions, BLAS takes those whose operands have one type.
 
 #include <concepts>
 #include <cstddef>
 
+#include "xlogistic/core/blas.hpp"
 #include "xlogistic/core/rows.hpp"
 #include "xlogistic/core/simd.hpp"
 #include "xlogistic/matrix/readahead.hpp"
@@ -22,7 +24,15 @@ struct Dots {
   std::size_t length;
   Rows<double> out;
 
-  void run(Simd simd, Readahead& ahead) const { XLOGISTIC_AT_WIDTH(simd, all_tiles<W>(ahead)); }
+  void run(Simd simd, Readahead& ahead) const {
+#ifndef XLOGISTIC_VECTOR_EXTENSIONS
+    if constexpr (std::same_as<Element, double>) {
+      if (add_product(BlasProduct<double>{outputs, length, count, {b.data, b.stride, 1}, {a.data, 1, a.stride}, out}))
+        return;
+    }
+#endif
+    XLOGISTIC_AT_WIDTH(simd, all_tiles<W>(ahead));
+  }
   void run(Simd simd) const {
     Readahead none{a.data};
     run(simd, none);
@@ -75,14 +85,6 @@ struct Dots {
   }
 };
 
-/// A matrix read one value at a time: element (i, k) is data[i·row_stride + k·depth_stride].
-template <Number T>
-struct Factors {
-  const T* data;
-  std::size_t row_stride;
-  std::size_t depth_stride;
-};
-
 /// out[i] += Σₖ a(i, k)·b[k] for i < count and k < depth, over `length` values, in the precision T.
 /// Rows of b are read, and rows of out written, up to whole vectors. `Heights` are the tile heights to compile; the
 /// last must divide `count`.
@@ -95,7 +97,14 @@ struct Combination {
   std::size_t length;
   Rows<T> out;
 
-  void run(Simd simd, Readahead& ahead) const { XLOGISTIC_AT_WIDTH(simd, all_tiles<W>(ahead)); }
+  void run(Simd simd, Readahead& ahead) const {
+#ifndef XLOGISTIC_VECTOR_EXTENSIONS
+    if constexpr (std::same_as<Element, T>) {
+      if (add_product(BlasProduct<T>{count, depth, length, a, {b.data, b.stride, 1}, out})) return;
+    }
+#endif
+    XLOGISTIC_AT_WIDTH(simd, all_tiles<W>(ahead));
+  }
   void run(Simd simd) const {
     Readahead none{b.data};
     run(simd, none);
