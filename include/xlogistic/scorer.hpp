@@ -2,6 +2,10 @@
 
 // Scores one row at a time. Needs neither xtensor nor BLAS.
 
+#include "xlogistic/core/standard.hpp"
+
+#ifdef XLOGISTIC_HAS_CXX20
+
 #include <algorithm>
 #include <cmath>
 #include <concepts>
@@ -18,7 +22,11 @@
 namespace xlogistic {
 namespace detail {
 
-inline double logistic(double score) { return score < -700 ? 0 : 1 / (1 + std::exp(-score)); }
+inline double logistic(double score) {
+  // Not far below this the exponential overflows, which -ffast-math does not allow for.
+  constexpr double lowest_score = -700;
+  return score < lowest_score ? 0 : 1 / (1 + std::exp(-score));
+}
 
 }  // namespace detail
 
@@ -33,7 +41,7 @@ template <std::floating_point Scalar, std::integral Index>
 SparseRow(std::span<const Scalar>, std::span<const Index>) -> SparseRow<Scalar, Index>;
 
 /// An immutable model. Scoring allocates nothing, and any number of threads may share one Scorer.
-/// A row is a span of all features or a SparseRow. Bad rows throw Error.
+/// A row is a span of all features or a SparseRow. A bad row throws Error, or aborts if exceptions are turned off.
 template <std::floating_point Scalar = double>
 class Scorer {
  public:
@@ -192,3 +200,5 @@ class Scorer {
 };
 
 }  // namespace xlogistic
+
+#endif

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "xlogistic/core/engine.hpp"
+#include "xlogistic/core/standard.hpp"
 
 // What the library asks of g++ and clang. Other compilers decide for themselves.
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
 #include <initializer_list>
 #include <locale>
 #include <sstream>
@@ -49,19 +51,32 @@ XLOGISTIC_COLD inline std::string join_pieces(std::initializer_list<Piece> piece
   return text.str();
 }
 
-[[noreturn]] XLOGISTIC_COLD inline void fail_with(std::initializer_list<Piece> pieces) {
-  throw Error(join_pieces(pieces));
-}
-
 template <Printable... Parts>
 std::string join(const Parts&... parts) {
   return join_pieces({parts...});
+}
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+[[noreturn]] XLOGISTIC_COLD inline void fail_with(std::initializer_list<Piece> pieces) {
+  throw Error(join_pieces(pieces));
 }
 
 template <Printable... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
   fail_with({parts...});
 }
+#else
+// The namespace keeps the linker from giving these definitions to source files that do have exceptions.
+inline namespace without_exceptions {
+
+template <Printable... Parts>
+[[noreturn]] void fail(const Parts&... parts) {
+  std::fprintf(stderr, "xlogistic: %s\n", join(parts...).c_str());
+  std::abort();
+}
+
+}  // namespace without_exceptions
+#endif
 
 XLOGISTIC_OUT_OF_LINE inline void require_non_negative(const char* name, double value) {
   if (!is_finite(value) || value < 0) fail(name, " must be finite and at least 0, but is ", value);
