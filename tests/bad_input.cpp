@@ -31,6 +31,9 @@ TEST_CASE("NaN and infinity are found, with their place, by every way in") {
       };
       refused_in(data.x);
       refused_in(to_csr(data.x));
+      const auto transpose = to_csr(xt::transpose(data.x));
+      const xl::CsrView view = transpose.view();
+      refused_in(xl::CscView(data.rows(), data.columns(), view.values(), view.indices(), view.offsets()));
       CHECK(distance(model, before) == 0);
     }
   }

@@ -1,5 +1,6 @@
 // One contract for every kind of X, at every width.
 
+#include <concepts>
 #include <cstdint>
 #include <vector>
 
@@ -9,6 +10,13 @@ namespace {
 
 using namespace test;
 namespace detail = xl::detail;
+
+/// A CsrMatrix of Xᵀ has the arrays of X by columns.
+template <xl::Number Value, std::integral Index>
+xl::CscView<Value, Index> csc_of(const xl::CsrMatrix<Value, Index>& transpose) {
+  const auto view = transpose.view();
+  return {view.columns(), view.rows(), view.values(), view.indices(), view.offsets()};
+}
 
 void check_pass(const detail::Matrix& matrix, const Table& x, std::size_t outputs, bool squared) {
   const auto [rows, columns] = x.shape();
@@ -25,7 +33,8 @@ void check_pass(const detail::Matrix& matrix, const Table& x, std::size_t output
       std::fill(block.values[k] + block.count, block.values[k] + detail::round_up(block.count), 0.0);
     }
   };
-  matrix.run({outputs, w.data(), visit, sums.data(), squared}, {0, rows});
+  for (const std::size_t part : {0U, 1U})
+    matrix.run({outputs, w.data(), visit, sums.data(), squared}, matrix.rows_of(part, 2));
   std::vector<double> expected_scores(scores.size());
   std::vector<double> expected_sums(sums.size());
   for (std::size_t p = 0; p < rows * columns * outputs; ++p) {
@@ -47,9 +56,7 @@ void check_gram(const detail::Matrix& matrix, const Table& x, std::size_t every,
   const std::vector<double> weights = uniforms(rows.size(), 0, 1, 5);
   const xl::Vector centres(columns.size(), matrix.is_sparse() ? 0 : 0.75);
   const detail::Symmetric gram = matrix.gram({rows, weights.data(), columns, centres.data(), rough});
-  const auto z = [&](std::size_t r, std::size_t slot) {
-    return slot == 0 ? 1 : x(rows[r], columns[slot - 1]) - centres[0];
-  };
+  const auto z = [&](std::size_t r, std::size_t c) { return c == 0 ? 1 : x(rows[r], columns[c - 1]) - centres[0]; };
   double worst = 0;
   for (std::size_t a = 0; a <= columns.size(); ++a) {
     for (std::size_t b = a; b <= columns.size(); ++b) {
@@ -143,6 +150,7 @@ TEST_CASE("every storage keeps the matrix contract") {
     view = x;
     const auto sparse = to_csr(x);
     const auto narrow = to_csr<float, std::int64_t>(x);
+    const auto transpose = to_csr(xt::transpose(x));
     const Table moved = (x - 1) * 2;
     for (const xl::Simd simd : widths()) {
       CAPTURE(simd);
@@ -155,15 +163,17 @@ TEST_CASE("every storage keeps the matrix contract") {
       check_contract(*detail::borrow(x + 0.0, execution), x);
       check_contract(*detail::borrow(sparse, execution), x);
       check_contract(*detail::borrow(narrow.view(), execution), x);
+      check_contract(*detail::borrow(csc_of(transpose), execution), x);
       const xl::Vector ones(columns, 1);
       const xl::Vector twos(columns, 2);
       check_contract(*detail::borrow(x, execution)->shifted(ones, twos), moved);
       check_contract(*detail::borrow(sparse, execution)->shifted(ones, twos), moved);
+      check_contract(*detail::borrow(csc_of(transpose), execution)->shifted(ones, twos), moved);
     }
   }
 }
 
-TEST_CASE("adaptors and reversed views are read where they lie") {
+TEST_CASE("adaptors and reversed views are read without a copy") {
   const Data data = draw({});
   Model model({.l2 = 0.01});
   model.fit(data.x, data.y);
@@ -188,6 +198,46 @@ TEST_CASE("sparse rows may be unsorted, and CSC converts") {
       *detail::borrow(xl::CsrMatrix<double>::from_csc(4, 3, values, std::vector{0, 2, 1, 2, 0, 2}, offsets), {}),
       dense);
   CHECK_REFUSED("index 4", xl::CsrMatrix<double>::from_csc(4, 3, values, std::vector{0, 2, 1, 2, 0, 4}, offsets));
+}
+
+TEST_CASE("sparse columns may be unsorted, and bad ones are refused in their own terms") {
+  const Table dense{{1, 0, 2}, {0, 3, 0}, {4, 5, 6}, {0, 0, 0}};
+  const std::vector<double> values{4, 1, 3, 5, 6, 2};
+  const auto borrowed = [&](const std::vector<int>& indices, const std::vector<int>& offsets) {
+    return detail::borrow(xl::CscView<double>(4, 3, values, indices, offsets), {});
+  };
+  check_contract(*borrowed({2, 0, 1, 2, 2, 0}, {0, 2, 4, 6}), dense);
+  CHECK_REFUSED("index 4 in column 2, outside its 4 rows", borrowed({0, 2, 1, 2, 0, 4}, {0, 2, 4, 6}));
+  CHECK_REFUSED("repeats index 1 in column 1", borrowed({0, 2, 1, 1, 0, 2}, {0, 2, 4, 6}));
+  CHECK_REFUSED("3 columns, so it needs 4 offsets", borrowed({0, 2, 1, 2, 0, 2}, {0, 2, 6}));
+}
+
+TEST_CASE("sparse columns that are too tall for one band") {
+  const Table x = draw({.rows = 40'000, .columns = 4, .density = 0.5}).x;
+  const auto transpose = to_csr(xt::transpose(x));
+  const auto matrix = detail::borrow(csc_of(transpose), {});
+  check_pass(*matrix, x, 3, false);
+  check_gram(*matrix, x, 1, false);
+}
+
+TEST_CASE("every kind of fit gives the same answer by columns as by rows") {
+  for (const Recipe& recipe : {Recipe{.rows = 3000, .columns = 30, .density = 0.2},
+                               Recipe{.rows = 200, .columns = 900, .classes = 4, .density = 0.01}}) {
+    const Data data = draw(recipe);
+    const auto by_rows = to_csr(data.x);
+    const auto transpose = to_csr(xt::transpose(data.x));
+    std::vector<double> weights = uniforms(data.rows(), -0.5, 2, 1);
+    for (double& weight : weights) weight = std::max(weight, 0.0);
+    const xl::FitOptions fit{.weights = weights, .execution = {.threads = 2}};
+    const auto check = [&](const xl::ModelOptions& options, const auto& solver) {
+      const double expected = Model(options).fit(by_rows, data.y, solver, fit).objective;
+      CHECK(Model(options).fit(csc_of(transpose), data.y, solver, fit).objective == near(expected, 1e-9));
+    };
+    check({.l2 = 1e-3}, xl::Automatic{1e-10});
+    check({.l1 = 3e-3, .standardize = true}, xl::Automatic{1e-10});
+    check({.l2 = 1e-3}, xl::SgdAscent{.epochs = 2});
+    check({.l1 = 1e-4}, xl::AdaGrad{.epochs = 2});
+  }
 }
 
 TEST_CASE("a matrix of more than 2^31 elements") {

@@ -27,7 +27,9 @@ inline void* aligned_up(void* address, std::size_t boundary) {
 inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t page = 4096;
-  if (bytes >= std::size_t{3} << 20U) madvise(aligned_up(start, page), (bytes / page - 1) * page, MADV_HUGEPAGE);
+  // Less than 3 MB is unlikely to contain an aligned huge page of 2 MB.
+  constexpr std::size_t fewest_bytes = std::size_t{3} << 20U;
+  if (bytes >= fewest_bytes) madvise(aligned_up(start, page), (bytes / page - 1) * page, MADV_HUGEPAGE);
 #endif
 }
 
@@ -38,7 +40,7 @@ void resize_quickly(std::vector<T>& values, std::size_t size) {
   values.resize(size);
 }
 
-/// Zeroed memory that starts on a cache line. The address to free lies just before it.
+/// Zeroed memory that starts on a cache line. The address to free is stored just before it.
 XLOGISTIC_OUT_OF_LINE inline void* allocate_aligned(std::size_t count, std::size_t size) {
   constexpr std::size_t alignment = 64;
   // Kernels read and write up to two lines past the end.

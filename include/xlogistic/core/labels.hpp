@@ -40,7 +40,7 @@ Labels read_labels(const Y& y) {
 /// Sorted distinct labels, and the way from a label to its place among them.
 class ClassIndex {
  public:
-  /// More classes than this are an id column taken for the label.
+  /// With more classes than this, y is almost surely an id or a measurement.
   static constexpr std::size_t most = 10'000;
 
   ClassIndex() = default;
@@ -73,8 +73,8 @@ class ClassIndex {
 
   /// -1 for a label that is not a class.
   [[nodiscard]] std::int32_t find(std::int64_t label) const {
-    const Slot& slot = slots_[static_cast<std::uint64_t>(label) % std::size(slots_)];
-    if (slot.label == label) return slot.place;
+    const Cached& cached = cache_[static_cast<std::uint64_t>(label) % std::size(cache_)];
+    if (cached.label == label) return cached.place;
     const auto found = std::lower_bound(labels_.begin(), labels_.end(), label);
     return found != labels_.end() && *found == label ? static_cast<std::int32_t>(found - labels_.begin()) : -1;
   }
@@ -84,18 +84,18 @@ class ClassIndex {
     if (labels_.size() == most) fail("y has more than ", most, " distinct labels; is it an id or a measurement?");
     const auto added = labels_.insert(std::lower_bound(labels_.begin(), labels_.end(), label), label);
     const auto place = static_cast<std::int32_t>(added - labels_.begin());
-    for (Slot& slot : slots_) slot.place += slot.place >= place ? 1 : 0;
-    slots_[static_cast<std::uint64_t>(label) % std::size(slots_)] = {label, place};
+    for (Cached& cached : cache_) cached.place += cached.place >= place ? 1 : 0;
+    cache_[static_cast<std::uint64_t>(label) % std::size(cache_)] = {label, place};
   }
 
   /// A cache in front of the search, whose branches would be mispredicted on every second row.
-  struct Slot {
+  struct Cached {
     std::int64_t label = 0;
     std::int32_t place = -1;
   };
 
   std::vector<std::int64_t> labels_;
-  Slot slots_[32];
+  Cached cache_[32];
 };
 
 }  // namespace xlogistic::detail

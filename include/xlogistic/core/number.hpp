@@ -11,6 +11,9 @@ concept Number = std::is_arithmetic_v<T>;
 
 namespace detail {
 
+/// The condition of a concept, with the advice that a compiler prints when a type does not meet it.
+constexpr bool must(bool condition, const char* /*advice*/) { return condition; }
+
 // These read the bits, because -ffast-math folds std::isfinite and std::isnan to constants.
 inline std::uint64_t magnitude_bits(double value) { return std::bit_cast<std::uint64_t>(value) << 1U; }
 inline constexpr std::uint64_t infinity_bits = 0xFFE0'0000'0000'0000;

@@ -9,7 +9,8 @@
 
 namespace xlogistic::detail {
 
-/// SplitMix64. The standard distributions differ between standard libraries; a seed here means the same everywhere.
+/// SplitMix64 (Steele, Lea and Flood, 2014). The standard distributions differ between standard libraries, whereas a
+/// seed here means the same everywhere.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
@@ -26,6 +27,7 @@ class Random {
 
   std::size_t below(std::size_t count) { return static_cast<std::size_t>(uniform() * static_cast<double>(count)); }
 
+  /// Box and Muller (1958).
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());

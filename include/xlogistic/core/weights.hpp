@@ -32,7 +32,9 @@ inline void require_usable_total(const Vector& weights, std::size_t rows, Ranks 
   for (const double weight : weights) total += weight;
   ranks.sum(total);
   if (total == 0) fail("all weights are 0");
-  if (!is_finite(total) || total > 1e200 || total < 1e-200)
+  // Within this factor of 1, sums of weighted squares neither overflow nor underflow.
+  constexpr double safe_range = 1e200;
+  if (!is_finite(total) || total > safe_range || total < 1 / safe_range)
     fail("the weights sum to ", total, "; rescale them to sum to between 1e-200 and 1e200");
 }
 

@@ -20,6 +20,13 @@ struct ColumnStatistics {
              std::max(highest, other.highest), stored + other.stored};
   }
 
+  void add_stored(double value, double weight) { add({weight * value, weight * value * value, value, value, 1}); }
+
+  /// For a sparse column of `rows` rows: those that store nothing hold 0.
+  void add_zeros_up_to(std::size_t rows) {
+    if (stored < rows) add({0, 0, 0, 0, 0});
+  }
+
   [[nodiscard]] bool is_constant() const { return lowest == highest; }
   [[nodiscard]] double variance() const { return is_constant() ? 0 : std::max(mean_square - mean * mean, 0.0); }
   [[nodiscard]] double magnitude() const { return std::max(std::abs(lowest), std::abs(highest)); }

@@ -15,7 +15,8 @@
 
 namespace xlogistic::detail {
 
-/// Kernels read the storage where it lies when they can. Otherwise a few rows at a time are staged as doubles.
+/// Kernels read the user's memory when its layout suits them. Otherwise a few rows at a time are staged, which means
+/// copied to a buffer of doubles.
 template <Number Element>
 class DenseMatrix final : public Matrix {
  public:
@@ -47,7 +48,7 @@ class DenseMatrix final : public Matrix {
   [[nodiscard]] std::vector<ColumnStatistics> statistics(Range range, const double* weights,
                                                          double scale) const override {
     Moments moments(columns());
-    const std::size_t block_rows = rows_in(24'000, columns());
+    const std::size_t block_rows = rows_in(first_level_bytes, columns());
     Stage stage(*this);
     for (std::size_t first = range.begin; first < range.end; first += block_rows) {
       const Range block{first, std::min(range.end, first + block_rows)};
@@ -95,7 +96,7 @@ class DenseMatrix final : public Matrix {
     }
     // Rows that are not contiguous are staged a few at a time.
     Stage stage(*this);
-    const std::vector<std::size_t> in_order = all_indices(rows_in(400'000, columns()));
+    const std::vector<std::size_t> in_order = all_indices(rows_in(second_level_bytes, columns()));
     for (std::size_t first = 0; first < stream.order.size(); first += in_order.size()) {
       const std::size_t count = std::min(in_order.size(), stream.order.size() - first);
       const Rows<const double> x = stage.read(stream.order.subspan(first, count), nullptr, columns());
@@ -128,6 +129,12 @@ class DenseMatrix final : public Matrix {
   }
 
  private:
+  /// Blocks of these sizes leave room in the first-level and second-level caches for the sums or coefficients.
+  static constexpr std::size_t first_level_bytes = 24'000;
+  static constexpr std::size_t second_level_bytes = 400'000;
+  /// With fewer columns a Gram matrix waits for memory, so that prefetching X helps.
+  static constexpr std::size_t narrow_gram = 200;
+
   /// A buffer of rows as doubles, allocated at first use.
   class Stage {
    public:
@@ -168,19 +175,23 @@ class DenseMatrix final : public Matrix {
 
   /// Kernels read whole vectors. What follows a row's end must then be X's own values, to which they give weight 0.
   [[nodiscard]] bool has_plain_rows(Range block) const {
-    if (x_.column_stride != 1 || x_.row_stride <= 0 || !shifts_.empty()) return false;
+    if (x_.column_stride != 1 || x_.row_stride < static_cast<std::ptrdiff_t>(columns()) || !shifts_.empty())
+      return false;
     const std::size_t overrun = round_up(columns()) - columns();
     return overrun == 0 ||
            (static_cast<std::size_t>(x_.row_stride) == columns() && block.end * columns() + overrun <= stored());
   }
 
-  [[nodiscard]] bool has_plain_columns() const { return x_.row_stride == 1 && x_.column_stride > 1 && shifts_.empty(); }
+  [[nodiscard]] bool has_plain_columns() const {
+    return x_.row_stride == 1 && x_.column_stride > 1 && static_cast<std::size_t>(x_.column_stride) >= rows() &&
+           shifts_.empty();
+  }
 
   [[nodiscard]] Rows<const Element> plain_rows(std::size_t first) const {
     return {x_.at(first, 0), static_cast<std::size_t>(x_.row_stride)};
   }
 
-  /// For a kernel that makes one request for each line of a block of doubles.
+  /// For a kernel that prefetches once for each cache line of a block of doubles.
   [[nodiscard]] Readahead readahead(Range block, std::size_t stride) const {
     if (x_.column_stride != 1 || x_.row_stride <= 0) return Readahead(x_.data);
     return {x_.at(block.begin, 0), block.size() * static_cast<std::size_t>(x_.row_stride) * sizeof(Element),
@@ -212,8 +223,9 @@ class DenseMatrix final : public Matrix {
       const bool is_block = subset(request.columns) == nullptr && is_run(some);
       const Rows<const double> x = is_block ? stage.read_or_borrow({some.front(), some.back() + 1})
                                             : stage.read(some, subset(request.columns), request.columns.size());
-      const bool is_lent = static_cast<const void*>(x.data) == x_.at(some.front(), 0);
-      panel.add(x, some.size(), request.weights + first, request.centres, is_lent && request.columns.size() < 200);
+      const bool is_borrowed = static_cast<const void*>(x.data) == x_.at(some.front(), 0);
+      panel.add(x, some.size(), request.weights + first, request.centres,
+                is_borrowed && request.columns.size() < narrow_gram);
     }
     return std::move(panel.sum());
   }

@@ -8,9 +8,11 @@
 
 namespace xlogistic::detail {
 
-/// How many rows of doubles fill about `bytes`, in whole lines.
+/// How many rows of doubles fill about `bytes`, as a multiple of `line_width`.
 inline std::size_t rows_in(std::size_t bytes, std::size_t columns) {
-  return std::clamp<std::size_t>(bytes / sizeof(double) / (columns + 1) / line_width * line_width, line_width, 256);
+  // By this many rows, the cost of starting a block no longer shows.
+  constexpr std::size_t most_rows = 256;
+  return std::clamp(bytes / sizeof(double) / (columns + 1) / line_width * line_width, line_width, most_rows);
 }
 
 /// One thread's part of a Pass over dense data. Each block stays in cache between its two products, so X is read
@@ -39,7 +41,7 @@ class DensePass {
 
   template <Number Element>
   void by_rows(Rows<const Element> x, Range block) {
-    // Each line of the block is loaded `readings()` times, and every second load makes a request.
+    // Each line of the block is loaded `readings()` times, and every second load prefetches.
     const std::size_t step =
         2 * lanes(simd_) * sizeof(Element) * columns_ / std::max<std::size_t>(stride_, 1) / readings();
     products(x, block, scale_, {x.data, block.size() * x.stride * sizeof(Element), std::min<std::size_t>(step, 64)});
@@ -68,12 +70,20 @@ class DensePass {
 
  private:
   static std::size_t block_rows_for(std::size_t columns, std::size_t outputs, bool by_columns) {
-    // Shorter runs down a column do not stream from memory.
-    if (by_columns) return columns <= 100 ? 1024 : outputs == 1 ? 512 : 256;
+    // Memory streams best down a column in runs of this length. With more columns than a second-level cache holds of
+    // such runs, they are shortened.
+    constexpr std::size_t long_run = 1024;
+    constexpr std::size_t cached_runs = 100;
+    if (by_columns) return columns <= cached_runs ? long_run : outputs == 1 ? long_run / 2 : long_run / 4;
     // One output keeps its block in the first-level cache. Several need more rows to pay for loading and storing sums.
-    return outputs == 1 ? rows_in(30'000, columns) : std::max<std::size_t>(rows_in(200'000, columns + outputs), 24);
+    constexpr std::size_t first_level_bytes = 30'000;
+    constexpr std::size_t second_level_bytes = 200'000;
+    constexpr std::size_t fewest_rows = 24;
+    return outputs == 1 ? rows_in(first_level_bytes, columns)
+                        : std::max(rows_in(second_level_bytes, columns + outputs), fewest_rows);
   }
 
+  /// How often the products load each value of X. Their tiles take three and four outputs at once, and the rest singly.
   [[nodiscard]] std::size_t readings() const {
     const std::size_t k = pass_.outputs;
     return (pass_.coefficients != nullptr ? k / 3 + k % 3 : 0) + (pass_.sums != nullptr ? k / 4 + k % 4 : 0);

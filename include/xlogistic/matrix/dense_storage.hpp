@@ -17,8 +17,7 @@ struct DenseStorage {
   std::ptrdiff_t row_stride;
   std::ptrdiff_t column_stride;
   double scale = 1;
-  /// Keeps `data` alive when it is not the user's.
-  std::shared_ptr<const void> owner{};
+  Owner owner{};
 
   [[nodiscard]] const Element* at(std::size_t i, std::size_t j) const {
     return data + static_cast<std::ptrdiff_t>(i) * row_stride + static_cast<std::ptrdiff_t>(j) * column_stride;
@@ -31,7 +30,7 @@ struct DenseStorage {
       return;
     }
     std::size_t c = 0;
-    for (; c + 8 <= count; c += 8) read_columns<8>(chosen_rows, chosen, {c, count}, out);
+    for (; c + line_width <= count; c += line_width) read_columns<line_width>(chosen_rows, chosen, {c, count}, out);
     for (; c < count; ++c) read_columns<1>(chosen_rows, chosen, {c, count}, out);
   }
 
@@ -51,7 +50,7 @@ struct DenseStorage {
   }
 
  private:
-  /// The first `Count` of the columns that are `left`. The next ones are fetched on the way.
+  /// Reads the first `Count` columns of the range `left`, and prefetches later ones.
   template <std::size_t Count>
   void read_columns(Indices chosen_rows, const std::size_t* chosen, Range left, Rows<double> out) const {
     const auto column = [&](std::size_t c) { return at(0, chosen != nullptr ? chosen[c] : c); };
@@ -76,9 +75,11 @@ struct DenseStorage {
                                   Rows<double> out) const {
     const double factor = scale;  // a copy, which the stores cannot alias
     const std::size_t bytes = columns * sizeof(Element);
-    // Scattered rows defeat the hardware's prefetcher, so ask for about 4 kB of them ahead.
+    // The hardware cannot predict scattered rows, so they are prefetched, unless most of their cache lines go unread.
+    constexpr std::size_t bytes_ahead = 4096;
     const bool scattered = !chosen_rows.empty() && chosen_rows.back() - chosen_rows.front() >= chosen_rows.size();
-    const std::size_t distance = scattered && 8 * count > columns ? 1 + 4096 / (bytes + 64) : chosen_rows.size();
+    const std::size_t distance =
+        scattered && line_width * count > columns ? 1 + bytes_ahead / (bytes + 64) : chosen_rows.size();
     for (std::size_t r = 0; r < chosen_rows.size(); ++r) {
       if (r + distance < chosen_rows.size()) {
         for (std::size_t byte = 0; byte < bytes + 63; byte += 64) prefetch(at(chosen_rows[r + distance], 0), byte);

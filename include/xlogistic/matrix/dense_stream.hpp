@@ -70,9 +70,13 @@ template <Number Element>
 void stream_rows(Simd simd, const RowStream& stream, const Element* data, std::ptrdiff_t stride, std::size_t size,
                  double scale) {
   dispatch(simd, [=]<std::size_t W>() XLOGISTIC_INLINED {
-    const std::size_t distance = 2 + 2048 / (size * sizeof(Element) + 64);
+    // Rows are prefetched this far ahead, which hides the latency of memory.
+    constexpr std::size_t bytes_ahead = 2048;
+    // A row of at most this many vectors takes less time than the exponential that follows it.
+    constexpr std::size_t short_row = 8;
+    const std::size_t distance = 2 + bytes_ahead / (size * sizeof(Element) + 64);
     const auto row = [=](std::size_t i) XLOGISTIC_INLINED { return data + static_cast<std::ptrdiff_t>(i) * stride; };
-    const bool is_short = stream.outputs == 1 && size <= 8 * W;
+    const bool is_short = stream.outputs == 1 && size <= short_row * W;
     const Element* previous = row(stream.order[0]);
     std::fill_n(stream.values, stream.outputs, 0.0);
     double lone = 0;

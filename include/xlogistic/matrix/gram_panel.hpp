@@ -24,19 +24,20 @@ class GramPanel {
       : sum_(columns + 1), panel_(std::min(capacity, rows) * sum_.rows().stride), simd_(simd) {}
 
   /// Adds weights[i]·z·zᵀ, z = (1, x[i] - centres), for up to `capacity` rows of x, which are read to whole vectors.
-  /// If `streams`, the next rows to be added follow these in memory, and are fetched on the way.
+  /// If `streams`, the next rows to be added follow these in memory, and are prefetched.
   void add(Rows<const double> x, std::size_t count, const double* weights, const double* centres,
            bool streams = false) {
     const std::size_t size = sum_.size();
     const Rows<T> panel{panel_.data(), sum_.rows().stride};
     XLOGISTIC_AT_WIDTH(simd_, pack<W>(x, count, weights, centres, size - 1, panel));
-    // The tiles make a request for about every 6 products of vectors.
+    // The tiles prefetch once in about 6 products of vectors, and this step spreads the next panel over them.
     const std::size_t step = std::min<std::size_t>(96 * lanes(simd_) / (size + line_width) + 2, 64);
     Readahead ahead = streams ? Readahead(x.data, count * x.stride * sizeof(double), step) : Readahead(x.data);
     constexpr std::size_t per_line = line_width * sizeof(double) / sizeof(T);
     // Strips of 12 lines suit tiles that are 3 or 4 vectors wide. Beside the diagonal they narrow in steps.
-    for (std::size_t first = 0; first < size; first += 12 * per_line) {
-      const std::size_t last = std::min(size, first + 12 * per_line);
+    constexpr std::size_t strip = 12 * per_line;
+    for (std::size_t first = 0; first < size; first += strip) {
+      const std::size_t last = std::min(size, first + strip);
       add_tile(panel, count, {0, first}, {first, last}, ahead);
       for (std::size_t i = first; i < last; i += per_line)
         add_tile(panel, count, {i, std::min(last, i + per_line)}, {i, last}, ahead);

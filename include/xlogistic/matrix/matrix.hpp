@@ -11,11 +11,15 @@
 #include "xlogistic/core/execution.hpp"
 #include "xlogistic/core/rows.hpp"
 #include "xlogistic/matrix/column_statistics.hpp"
+#include "xlogistic/matrix/footprint.hpp"
 #include "xlogistic/matrix/indices.hpp"
 #include "xlogistic/matrix/row_stream.hpp"
 #include "xlogistic/matrix/symmetric.hpp"
 
 namespace xlogistic::detail {
+
+/// Keeps a matrix's arrays alive when they are not the user's.
+using Owner = std::shared_ptr<const void>;
 
 /// One value for each output and each of `count` rows from `first`: values[output][row - first].
 /// `first` is a multiple of `line_width`, and there is room up to the next multiple after the last row.
@@ -83,6 +87,11 @@ class Matrix {
 
   virtual void read_entries(std::size_t row, RowEntries& entries) const = 0;
 
+  /// Whether single rows can be read in any order at no extra cost.
+  [[nodiscard]] virtual bool reads_rows_quickly() const { return true; }
+  /// This matrix, or a copy of it for which that is true.
+  [[nodiscard]] virtual const Matrix& by_rows() const { return *this; }
+
   /// The columns with a stored value. Where those are few among many, a column may repeat.
   [[nodiscard]] virtual std::vector<std::size_t> used_columns() const { return all_indices(columns_); }
 
@@ -103,8 +112,8 @@ class Matrix {
   /// (X - shifts)·scales, by column. It may borrow from this matrix, which must itself be unshifted.
   [[nodiscard]] virtual std::unique_ptr<Matrix> shifted(const Vector& shifts, const Vector& scales) const = 0;
 
-  /// Throws at the first NaN or infinity. Either one spoils every sum it enters, so callers only look once a sum is
-  /// spoilt, and clean data is never read just to be checked.
+  /// Throws at the first NaN or infinity. Either one makes every sum that it enters non-finite, so callers check only
+  /// after they see such a sum, and clean data is never read just to be checked.
   XLOGISTIC_COLD void require_finite() const {
     for (std::size_t i = 0; i < rows_; ++i) {
       read_row(i, [i](std::size_t j, double value) {
@@ -118,10 +127,13 @@ class Matrix {
 
   /// How many threads share a pass.
   [[nodiscard]] XLOGISTIC_OUT_OF_LINE std::size_t parts(std::size_t outputs) const {
-    // An exponential costs about as much as 16 multiply-adds, an index as 4, and merging a thread's sums as much as
-    // some rows.
-    return std::min(parts_for(execution_, (stored_ + 16 * rows_) * outputs + (sparse_ ? 4 * stored_ : 0)),
-                    rows_ / (outputs == 1 ? 16 : 128) + 1);
+    // The costs are in multiply-adds.
+    constexpr std::size_t exponential_cost = 16;
+    constexpr std::size_t index_cost = 4;
+    const std::size_t work = (stored_ + exponential_cost * rows_) * outputs + (sparse_ ? index_cost * stored_ : 0);
+    // Adding a thread's sums to the total costs about as much as this many rows.
+    const std::size_t fewest_rows = outputs == 1 ? 16 : 128;
+    return Footprint(*this, outputs).pass_parts(std::min(parts_for(execution_, work), rows_ / fewest_rows + 1));
   }
 
  private:
@@ -135,7 +147,10 @@ class Matrix {
 /// Matrix::gram, with the rows shared out.
 inline Symmetric gram_on_threads(const Matrix& matrix, const GramRequest& request) {
   const std::size_t width = request.columns.size();
-  std::vector<Symmetric> grams(parts_for(matrix.execution(), request.rows.size() * width * (width / 8 + 2)));
+  // In the multiply-adds of a pass: half the products are needed, at four times the speed, and each value is copied.
+  const std::size_t row_cost = width * (width / 8 + 2);
+  const std::size_t parts = parts_for(matrix.execution(), request.rows.size() * row_cost);
+  std::vector<Symmetric> grams(Footprint(matrix).gram_parts(parts, width));
   run_shares(request.rows.size(), grams.size(), [&](std::size_t part, Range range) {
     grams[part] = matrix.gram({request.rows.subspan(range.begin, range.size()), request.weights + range.begin,
                                request.columns, request.centres, request.rough});

@@ -18,7 +18,7 @@ class Readahead {
   Readahead(const void* block, std::size_t bytes, std::size_t step)
       : base_(block), done_(bytes), half_(bytes / 2), step_(step / 2) {}
 
-  /// One request for every second vector that the caller loads.
+  /// Prefetches once for every second vector that the caller loads.
   template <std::size_t Loads>
   XLOGISTIC_KERNEL void keep_pace() {
     XLOGISTIC_UNROLL
@@ -31,7 +31,9 @@ class Readahead {
 
   /// For a caller that makes `factor` times the requests planned for.
   void slow_down(double factor) {
-    step_ = std::min<std::size_t>(static_cast<std::size_t>(static_cast<double>(step_) / factor), 32);
+    // The two halves take turns, so a longer step would skip cache lines.
+    constexpr std::size_t half_a_line = 32;
+    step_ = std::min(static_cast<std::size_t>(static_cast<double>(step_) / factor), half_a_line);
   }
 
  private:

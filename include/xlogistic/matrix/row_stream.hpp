@@ -24,7 +24,7 @@ struct RowStream {
   /// Takes the place of `values` and `turn` for one output. Each row waits for this value, so it stays in a register.
   Borrowed<double, std::size_t, double> lone_turn;
 
-  /// A row to fetch while working on order[n].
+  /// A row to prefetch while working on order[n].
   [[nodiscard]] XLOGISTIC_KERNEL std::size_t upcoming(std::size_t n, std::size_t distance) const {
     return order[std::min(n + distance, order.size() - 1)];
   }
@@ -36,7 +36,7 @@ struct RowEntries {
   Array<std::size_t> columns;
   std::size_t count = 0;
 
-  /// Takes those of value(0) … value(size - 1) that are not 0, without a branch to mispredict.
+  /// Takes those of value(0) … value(size - 1) that are not 0, with no branch for the processor to mispredict.
   template <std::invocable<std::size_t> Value, std::invocable<std::size_t> Column>
   void take(std::size_t size, Value value, Column column) {
     if (values.size() <= size) *this = {Vector(2 * size + 1), Array<std::size_t>(2 * size + 1)};

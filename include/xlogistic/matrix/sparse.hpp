@@ -10,23 +10,28 @@
 #include <vector>
 
 #include "xlogistic/matrix/csr.hpp"
+#include "xlogistic/matrix/footprint.hpp"
 #include "xlogistic/matrix/matrix.hpp"
 #include "xlogistic/matrix/sparse_gram.hpp"
 #include "xlogistic/matrix/sparse_kernels.hpp"
 
 namespace xlogistic::detail {
 
+/// The most rows in a block of a sparse pass. Their scores stay in the first-level cache.
+inline constexpr std::size_t sparse_block_rows = 16 * line_width;
+
 template <Number Value, std::integral Index>
 class SparseMatrix final : public Matrix {
  public:
   /// The indices must be valid. `owner` keeps the arrays alive when they are not the user's.
-  SparseMatrix(const CsrView<Value, Index>& x, Execution execution, std::shared_ptr<const void> owner = {})
+  SparseMatrix(const CsrView<Value, Index>& x, Execution execution, Owner owner = {})
       : Matrix(x.rows(), x.columns(), x.values().size(), true, execution), x_(x), owner_(std::move(owner)) {}
 
   void run(const Pass& pass, Range range) const override {
-    // Short enough that a block is still in the second-level cache for its second product.
+    // A block of this many values is still in the second-level cache for its second product.
+    constexpr std::size_t block_values = 6000;
     const std::size_t block_rows =
-        std::clamp<std::size_t>(6000 * rows() / (stored() + 1) / line_width, 1, 16) * line_width;
+        std::clamp(block_values * rows() / (stored() + 1) / line_width * line_width, line_width, sparse_block_rows);
     Vector memory(pass.outputs * block_rows + round_up(pass.outputs));
     const Rows<double> values{memory.data(), block_rows};
     double* one_row = values[pass.outputs];
@@ -45,9 +50,11 @@ class SparseMatrix final : public Matrix {
     }
   }
 
-  /// By equal work: long rows often come together.
+  /// Gives each thread equal work, not equal rows, because long rows often come together.
   [[nodiscard]] Range rows_of(std::size_t part, std::size_t parts) const override {
-    const auto work_before = [&](std::size_t i) { return x_.start(i) + 8 * i; };
+    // A row's loss costs about as much as this many stored values.
+    constexpr std::size_t row_cost = 8;
+    const auto work_before = [&](std::size_t i) { return x_.start(i) + row_cost * i; };
     const auto edge = [&](std::size_t n) {
       const auto all = std::views::iota(std::size_t{0}, rows());
       const auto found = std::ranges::lower_bound(all, work_before(rows()) / parts * n, {}, work_before);
@@ -66,14 +73,9 @@ class SparseMatrix final : public Matrix {
       ++counted_rows;
       const double weight = weights != nullptr ? scale * weights[i] : scale;
       const Row x = row(i);
-      for (std::size_t p = 0; p < x.count; ++p) {
-        const double value = x.value(p);
-        result[x.index(p)].add({weight * value, weight * value * value, value, value, 1});
-      }
+      for (std::size_t p = 0; p < x.count; ++p) result[x.index(p)].add_stored(x.value(p), weight);
     }
-    for (ColumnStatistics& column : result) {
-      if (column.stored < counted_rows) column.add({0, 0, 0, 0, 0});
-    }
+    for (ColumnStatistics& column : result) column.add_zeros_up_to(counted_rows);
     return result;
   }
 
@@ -111,7 +113,7 @@ class SparseMatrix final : public Matrix {
   }
 
   [[nodiscard]] std::vector<std::size_t> used_columns() const override {
-    if (stored() < columns() / 16) return {x_.indices().begin(), x_.indices().end()};
+    if (x_.is_mostly_empty()) return {x_.indices().begin(), x_.indices().end()};
     Array<std::uint8_t> is_used(columns());
     for (const Index j : x_.indices()) is_used[static_cast<std::size_t>(j)] = 1;
     std::vector<std::size_t> used(std::min(stored(), columns()) + 1);
@@ -198,15 +200,17 @@ class SparseMatrix final : public Matrix {
   /// A new matrix, whose indices `write` counts from `base`. `count` returns the same, but need not write.
   [[nodiscard]] std::unique_ptr<Matrix> build(std::size_t height, std::size_t width, std::uint32_t base, Writer count,
                                               Writer write) const {
-    using Wide = std::conditional_t<sizeof(Index) < sizeof(int), int, Index>;
+    using Wide = WideIndex<Index>;
     struct Copy {
       Vector values;
       Array<Wide> indices;
       Array<Wide> offsets;
     };
     const auto copy = std::make_shared<Copy>(Copy{{}, {}, Array<Wide>(height + 1)});
+    const std::size_t parts =
+        Footprint(*this).parts_with(parts_for(execution(), stored()), width * (sizeof(double) + sizeof(std::uint32_t)));
     const auto for_each_row = [&](Writer make, Callback<std::size_t, StoredValues<double, std::uint32_t>> use) {
-      run_shares(height, parts_for(execution(), stored()), [&](std::size_t /*part*/, Range range) {
+      run_shares(height, parts, [&](std::size_t /*part*/, Range range) {
         Vector values(width);
         Array<std::uint32_t> indices(width);
         for (std::size_t i = range.begin; i < range.end; ++i)
@@ -241,7 +245,7 @@ class SparseMatrix final : public Matrix {
     return places;
   }
 
-  /// Keeps the values that have a place, without a branch to mispredict.
+  /// Copies the values whose columns have a place. It has no branch, which the processor would often mispredict.
   static std::size_t pick(const Row& x, const Array<std::uint32_t>& places, double* values, std::uint32_t* indices) {
     std::size_t count = 0;
     for (std::size_t p = 0; p < x.count; ++p) {
@@ -298,13 +302,16 @@ class SparseMatrix final : public Matrix {
 
   template <std::size_t W>
   XLOGISTIC_KERNEL void stream_at(const RowStream stream) const {
+    // A row's values are prefetched this many rows ahead, and its offset earlier still, since it says where they are.
+    constexpr std::size_t values_ahead = 2;
+    constexpr std::size_t offset_ahead = 6;
     double* w = stream.coefficients;
     for (std::size_t n = 0; n < stream.order.size(); ++n) {
       const Row x = row(stream.order[n]);
-      const Row upcoming = row(stream.upcoming(n, 2));
-      const bool is_shuffled = stream.upcoming(n, 2) != stream.order[n] + 2;
+      const Row upcoming = row(stream.upcoming(n, values_ahead));
+      const bool is_shuffled = stream.upcoming(n, values_ahead) != stream.order[n] + values_ahead;
       if (is_shuffled) {
-        prefetch(x_.offsets().data() + stream.upcoming(n, 6));
+        prefetch(x_.offsets().data() + stream.upcoming(n, offset_ahead));
         upcoming.fetch(stream.outputs == 1 ? x.count / 8 * 8 : 0);  // the product fetches the rest
       }
       if (stream.outputs == 1) {
@@ -322,7 +329,7 @@ class SparseMatrix final : public Matrix {
   }
 
   CsrView<Value, Index> x_;
-  std::shared_ptr<const void> owner_;
+  Owner owner_;
 };
 
 }  // namespace xlogistic::detail

@@ -19,7 +19,7 @@ class SparseGram {
  public:
   SparseGram(std::size_t columns, std::size_t rows)
       : sum_(columns + 1),
-        batch_(columns < 300 ? 0 : std::min<std::size_t>(32'768, rows * sum_.size())),
+        batch_(columns < cached_columns ? 0 : std::min(batch_values, rows * sum_.size())),
         values_(batch_ + sum_.size()),
         indices_(values_.size()),
         latest_(batch_ > 0 ? sum_.size() : 0),
@@ -58,6 +58,11 @@ class SparseGram {
   }
 
  private:
+  /// With fewer columns the sum fits the second-level cache, and rows are added at once.
+  static constexpr std::size_t cached_columns = 300;
+  /// A batch of this many values, with its indices and links, fits there too.
+  static constexpr std::size_t batch_values = 32'768;
+
   /// Chains the values of one column. Places count from 1, and 0 ends the chain.
   struct Link {
     std::uint32_t earlier = 0;

@@ -33,10 +33,14 @@ struct StoredValues {
 
   // One output is bound by the number of loads, so these take the stored values in pairs.
 
-  /// For rows that are read in the order in which they lie.
-  [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w) const { return dot(w, *this, 4096, 2048); }
+  /// For rows that are read in the order in which they are stored.
+  [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w) const {
+    // Far enough ahead to hide the latency of memory. An index usually has half the bytes of a value.
+    constexpr std::size_t bytes_ahead = 4096;
+    return dot(w, *this, bytes_ahead, bytes_ahead / 2);
+  }
 
-  /// As many values of `upcoming` are fetched on the way, from these many bytes past its start.
+  /// Meanwhile prefetches the values and indices of `upcoming`, starting the given numbers of bytes into them.
   [[nodiscard]] XLOGISTIC_KERNEL double dot(const double* w, const StoredValues& upcoming, std::size_t value_bytes,
                                             std::size_t index_bytes) const {
     Pair sums[4] = {};
@@ -77,8 +81,8 @@ struct StoredValues {
     for (; p < count; ++p) w[index(p)] += factor * value(p);
   }
 
-  /// scores[k] = Σ x·w[index][k]. `scores` has room for whole vectors. The lines that `upcoming` will need, and those
-  /// that this row will need in `sums`, are fetched on the way: a wide model does not fit the cache.
+  /// scores[k] = Σ x·w[index][k]. `scores` has room for whole vectors. A wide model does not fit the cache, so this
+  /// prefetches the coefficients that `upcoming` will need, and the `sums` that this row will.
   template <std::size_t W>
   XLOGISTIC_KERNEL void dot(const double* w, std::size_t outputs, const StoredValues& upcoming, const double* sums,
                             double* scores) const {
