@@ -130,6 +130,28 @@ TEST_CASE("a rate that overflows is reported, and leaves finite coefficients") {
   CHECK(distance(model.coefficients(), std::vector<double>(6)) == 0);
 }
 
+TEST_CASE("a fixed rate reports separation by unpenalised columns, and only by those") {
+  const Table x{{-2}, {-1}, {1}, {2}};
+  const std::vector y{0, 0, 1, 1};
+  Model lasso({.l1 = 0.05, .intercept = false});
+  CHECK(lasso.fit(x, y, xl::AdaGrad{}).status == xl::Status::iteration_limit);
+  CHECK(lasso.fit(x, y, xl::AdaGrad{.epochs = 100'000, .tolerance = 1e-6}).converged());
+  // The root of σ(-w)/2 + σ(-2w) = 0.05.
+  CHECK(lasso.coefficients()(0, 0) == near(2.395, 2e-3));
+  CHECK(Model({.l2 = 0.1}).fit(x, y, xl::SgdAscent{}).status == xl::Status::iteration_limit);
+
+  const Table wider = with_column(x, [](std::size_t i) { return i == 1 ? 1.0 : 0.5; });
+  const auto check = [&](const auto& solver) {
+    CHECK(Model({.l2 = 0.1, .penalty_factors = {0}}).fit(x, y, solver).status == xl::Status::separated);
+    const xl::FitReport report = Model({.l2 = 0.1, .penalty_factors = {0, 1}}).fit(wider, y, solver);
+    CHECK(report.status == xl::Status::separated);
+    CHECK(report.separating_columns == std::vector<std::size_t>{0});
+  };
+  check(xl::SgdAscent{});
+  check(xl::BatchGradientDescent{});
+  check(xl::AdaGrad{});
+}
+
 TEST_SUITE("textbook data") {
   TEST_CASE("testSet.txt gives the weights that NumPy gives") {
     const Data data = read_table("textbook/testSet.txt");

@@ -82,8 +82,8 @@ class LogisticRegression {
   FitReport partial_fit(const X& x, const Y& y, const Classes& classes, const S& solver,
                         const FitOptions& options = {}) {
     const auto matrix = detail::borrow(x, options.execution);
-    const detail::Batch batch(*matrix, detail::read_labels(y), detail::read_labels(classes), fitted_, options_,
-                              options);
+    const detail::Batch batch(*matrix, detail::read_labels(y), detail::read_labels(classes), fitted_, options_, options,
+                              stream_);
     if (is_fitted() && batch.columns() == fitted_.columns) return learn(batch, solver);
     LogisticRegression wider(options_, batch.widened(fitted_));
     wider.stream_ = batch.widened(stream_, fitted_.columns);

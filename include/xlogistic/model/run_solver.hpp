@@ -12,13 +12,29 @@ namespace xlogistic::detail {
 /// Measures the penalty in the columns' standard deviations.
 void set_standard_units(Objective& objective);
 
+/// For a policy that was trusted with L1 or bounds. Throws if its answer breaks a bound. Returns false if changing
+/// one coefficient is sure to lower the objective markedly, as it does when a policy overlooks part of the penalty.
+bool may_be_optimal(Objective& objective, const Vector& parameters);
+
+/// Gives a policy the penalty in its final units and a start within the bounds, and checks its answer.
 template <Solver S>
-Status solve(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
-  if (!Standardizes<S> && objective.penalty().standardize) set_standard_units(objective);
+Status run_policy(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
+  const Penalty& penalty = objective.penalty();
+  if constexpr (!Standardizes<S>) {
+    if (penalty.standardize) set_standard_units(objective);
+    const double no_step = 0;
+    if (penalty.has_bounds()) penalty.apply_proximal(parameters, {&no_step, 1});
+  }
   const Status status = solver.solve(objective, parameters, monitor);
-  // A user's policy may never have met the bad value, or may return parameters of its own making.
-  if (!monitor.is_finished()) monitor.finish(objective.value(parameters));
-  return monitor.report().objective == overflowed ? Status::diverged : status;
+  // The library's policies have judged their own answers. A user's may never have read a bad value in X.
+  const bool is_judged = monitor.is_finished();
+  if (!is_judged) monitor.finish(objective.value(parameters));
+  if (monitor.report().objective == overflowed) return Status::diverged;
+  if constexpr (HandlesL1<S> && !Standardizes<S>) {
+    if (!is_judged && !penalty.is_smooth() && !may_be_optimal(objective, parameters) && status == Status::converged)
+      return Status::iteration_limit;
+  }
+  return status;
 }
 
 /// Improves `parameters`, which are in the user's units, and writes the report.
@@ -32,7 +48,7 @@ FitReport run_solver(const S& solver, Objective& objective, Vector& parameters, 
   }
   if (!HandlesTeam<S>) refuse_team(options, report.solver);
   Monitor monitor(report, common_progress(options), options.record_objective);
-  report.status = solve(solver, objective, parameters, monitor);
+  report.status = run_policy(solver, objective, parameters, monitor);
   report.passes = objective.passes();
   write_message(report);
   return report;

@@ -1,13 +1,44 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
 #include "xlogistic/model/run_solver.hpp"
-#include "xlogistic/problem/conditioning.hpp"
+#include "xlogistic/problem/deviations.hpp"
 
 namespace xlogistic::detail {
 
 XLOGISTIC_ENGINE void set_standard_units(Objective& objective) {
-  const Conditioning conditioning(objective);
-  for (std::size_t j = 0; j < objective.columns(); ++j) objective.penalty().units[j] = conditioning.deviation(j);
+  const Vector deviations = column_deviations(objective.matrix(), objective.observations());
+  std::copy(deviations.begin(), deviations.end(), objective.penalty().units.begin());
+}
+
+XLOGISTIC_ENGINE bool may_be_optimal(Objective& objective, const Vector& parameters) {
+  // Ten times the default tolerance, relative to the objective.
+  constexpr double marked_decrease = 1e-5;
+  // p·(1 - p) is at most this, so the mean square of a column bounds the curvature along its coefficients.
+  constexpr double most_curvature = 0.25;
+  const Penalty& penalty = objective.penalty();
+  const std::vector<ColumnStatistics> statistics = column_statistics(objective.matrix(), objective.observations());
+  Vector gradient;
+  const double value = objective.value_and_gradient(parameters, gradient);
+  double largest_decrease = 0;
+  for (std::size_t p = 0; p < objective.columns() * objective.outputs(); ++p) {
+    const std::size_t j = p / objective.outputs();
+    const double w = parameters[p];
+    if (w < penalty.lowest(j) || w > penalty.highest(j)) {
+      fail("the solver left the coefficient of column ", j, " at ", w,
+           ", outside its bounds; a policy with handles_l1 must apply objective.penalty().proximal");
+    }
+    const double curvature = most_curvature * statistics[j].mean_square + penalty.ridge(j);
+    if (curvature == 0) continue;
+    const double change = penalty.proximal(j, w - gradient[p] / curvature, 1 / curvature) - w;
+    const double l1_change = penalty.lasso(j) * (std::abs(w + change) - std::abs(w));
+    largest_decrease = std::max(largest_decrease, -change * (gradient[p] + curvature / 2 * change) - l1_change);
+  }
+  return largest_decrease <= marked_decrease * value;
 }
 
 }  // namespace xlogistic::detail

@@ -33,6 +33,8 @@ struct Point {
 
 }  // namespace detail
 
+using detail::Penalty;
+
 /// F(W, b) = (Σ sᵢ·log-lossᵢ)/S + penalty: all that a solver sees of a fit.
 ///
 /// The parameters are one Vector: the coefficient of column j for output k is at j·outputs() + k, and the intercepts
@@ -40,8 +42,7 @@ struct Point {
 /// In a team it is the objective of all ranks' rows, and every rank gets the same answers.
 class Objective {
  public:
-  Objective(const detail::Matrix& matrix, const detail::Observations& observations, detail::Penalty penalty,
-            bool intercept)
+  Objective(const detail::Matrix& matrix, const detail::Observations& observations, Penalty penalty, bool intercept)
       : matrix_(matrix),
         observations_(observations),
         penalty_(std::move(penalty)),
@@ -70,6 +71,46 @@ class Objective {
     return evaluate(parameters, &gradient, nullptr, detail::WantLoss::no) != detail::overflowed;
   }
 
+  /// An estimate of the gradient from some rows, which is unbiased if they are drawn uniformly. A row may repeat.
+  bool gradient(const Vector& parameters, std::span<const std::size_t> rows, Vector& gradient);
+
+  // The same for xtensor expressions. After an overflow the gradient is not finite.
+
+  template <Expression E>
+  double value(const E& parameters) {
+    return value(detail::to_vector(parameters));
+  }
+
+  template <Expression E>
+  double value_and_gradient(const E& parameters, xt::xtensor<double, 1>& gradient) {
+    Vector slopes;
+    const double result = value_and_gradient(detail::to_vector(parameters), slopes);
+    gradient = detail::to_array(slopes);
+    return result;
+  }
+
+  template <Expression E>
+  xt::xtensor<double, 1> gradient(const E& parameters) {
+    Vector slopes;
+    gradient(detail::to_vector(parameters), slopes);
+    return detail::to_array(slopes);
+  }
+
+  template <Expression E>
+  xt::xtensor<double, 1> gradient(const E& parameters, std::span<const std::size_t> rows) {
+    Vector slopes;
+    gradient(detail::to_vector(parameters), rows, slopes);
+    return detail::to_array(slopes);
+  }
+
+  [[nodiscard]] const Penalty& penalty() const { return penalty_; }
+
+  // One value for each parameter. The strengths include the penalty factors and `standardize`.
+  [[nodiscard]] xt::xtensor<double, 1> l1_strengths() const { return for_each_parameter(&Penalty::lasso); }
+  [[nodiscard]] xt::xtensor<double, 1> l2_strengths() const { return for_each_parameter(&Penalty::ridge); }
+  [[nodiscard]] xt::xtensor<double, 1> lower_bounds() const { return for_each_parameter(&Penalty::lowest); }
+  [[nodiscard]] xt::xtensor<double, 1> upper_bounds() const { return for_each_parameter(&Penalty::highest); }
+
   // The rest serves the library's own solvers and may change between releases.
 
   [[nodiscard]] detail::Ranks ranks() const { return observations_.ranks; }
@@ -79,11 +120,17 @@ class Objective {
   [[nodiscard]] const detail::Observations& observations() const { return observations_; }
   [[nodiscard]] const detail::Family& family() const { return *family_; }
   [[nodiscard]] const Execution& execution() const { return matrix_.execution(); }
-  [[nodiscard]] const detail::Penalty& penalty() const { return penalty_; }
-  detail::Penalty& penalty() { return penalty_; }
+  Penalty& penalty() { return penalty_; }
   [[nodiscard]] bool has_intercept() const { return intercept_; }
   [[nodiscard]] std::size_t passes() const { return passes_; }
   void count_passes(std::size_t count) { passes_ += count; }
+
+  /// Throws unless each is the number of one of this rank's rows.
+  void require_rows(detail::Indices rows) const {
+    for (const std::size_t row : rows) {
+      if (row >= own_rows()) detail::fail("there is no row ", row, " among ", own_rows(), " rows");
+    }
+  }
 
   /// Keeps a column's coefficients where they are, by giving their gradient as 0.
   void hold(std::size_t column) { held_.push_back(column); }
@@ -98,6 +145,7 @@ class Objective {
     point.value = evaluate(point.parameters, &point.gradient, &point.scores, detail::WantLoss::yes);
   }
 
+  /// A line search never needs to lengthen a step by more than this factor.
   static constexpr double farthest_step = 1e6;
 
   /// How far the bounds let a direction be followed: from 1 to `farthest_step` times its length.
@@ -131,18 +179,40 @@ class Objective {
 
   /// One pass on all threads and ranks, and the one place where their sums meet. `sums`, unless null, becomes (X,
   /// 1)ᵀ·values. Returns the sum of the totals.
-  double sweep(std::size_t width, const double* coefficients, Visit visit, Vector* sums, bool squared = false);
+  double sweep(std::size_t width, const double* coefficients, Visit visit, Vector* sums, bool squared = false) {
+    ++passes_;
+    return sweep(matrix_, width, coefficients, visit, sums, squared);
+  }
 
  private:
-  double evaluate(const Vector& parameters, Vector* gradient, detail::RowTable* scores, detail::WantLoss want);
+  /// All of the objective's rows, or a sample of them.
+  struct Sample {
+    const detail::Matrix& matrix;
+    const detail::Observations& observations;
+    /// What their sum is divided by.
+    double weight;
+  };
+
+  double evaluate(const Vector& parameters, Vector* gradient, detail::RowTable* scores, detail::WantLoss want) {
+    ++passes_;
+    return evaluate({matrix_, observations_, total_weight()}, parameters, gradient, scores, want);
+  }
+
+  double evaluate(const Sample& sample, const Vector& parameters, Vector* gradient, detail::RowTable* scores,
+                  detail::WantLoss want);
+  double sweep(const detail::Matrix& matrix, std::size_t width, const double* coefficients, Visit visit, Vector* sums,
+               bool squared);
+  [[nodiscard]] xt::xtensor<double, 1> for_each_parameter(double (Penalty::*of_column)(std::size_t) const) const;
 
   const detail::Matrix& matrix_;
   const detail::Observations& observations_;
-  detail::Penalty penalty_;
+  Penalty penalty_;
   std::unique_ptr<detail::Family> family_;
   bool intercept_;
   bool found_finite_ = false;
   std::size_t passes_ = 0;
+  /// Rows read in samples that do not yet add up to a pass.
+  std::size_t sampled_rows_ = 0;
   std::vector<std::size_t> held_;
   std::vector<Vector> partial_sums_;
 };

@@ -21,16 +21,17 @@ XLOGISTIC_ENGINE double Objective::apply_penalty(const Vector& parameters, Vecto
     double* slopes = gradient != nullptr ? gradient->data() : nullptr;
     total = XLOGISTIC_AT_WIDTH(execution().simd, penalty_.apply<W>(range, count, parameters.data(), slopes, scale));
   };
-  const double value = detail::sum_over_shares(columns() + 1, detail::parts_for(execution(), 4 * size()), body);
+  constexpr std::size_t multiply_adds = 4;
+  const double value =
+      detail::sum_over_shares(columns() + 1, detail::parts_for(execution(), multiply_adds * size()), body);
   for (std::size_t h = 0; gradient != nullptr && h < held_.size(); ++h)
     std::fill_n(&(*gradient)[held_[h] * count], count, 0.0);
   return value;
 }
 
-XLOGISTIC_ENGINE double Objective::sweep(std::size_t width, const double* coefficients, Visit visit, Vector* sums,
-                                         bool squared) {
-  ++passes_;
-  const std::size_t parts = matrix_.parts(width);
+XLOGISTIC_ENGINE double Objective::sweep(const detail::Matrix& matrix, std::size_t width, const double* coefficients,
+                                         Visit visit, Vector* sums, bool squared) {
+  const std::size_t parts = matrix.parts(width);
   const std::size_t length = (columns() + 1) * width;
   const Simd simd = execution().simd;
   partial_sums_.resize(parts);
@@ -50,7 +51,7 @@ XLOGISTIC_ENGINE double Objective::sweep(std::size_t width, const double* coeffi
         own[length - width + k] += detail::sum_of(simd, block.values[k], block.count);
       }
     };
-    matrix_.run({width, coefficients, on_block, own, squared}, matrix_.rows_of(part, parts));
+    matrix.run({width, coefficients, on_block, own, squared}, matrix.rows_of(part, parts));
     totals[part] = total;
   });
   for (std::size_t part = 1; part < parts; ++part) {
@@ -62,21 +63,47 @@ XLOGISTIC_ENGINE double Objective::sweep(std::size_t width, const double* coeffi
   return totals[0];
 }
 
-XLOGISTIC_ENGINE double Objective::evaluate(const Vector& parameters, Vector* gradient, detail::RowTable* scores,
-                                            detail::WantLoss want) {
+XLOGISTIC_ENGINE double Objective::evaluate(const Sample& sample, const Vector& parameters, Vector* gradient,
+                                            detail::RowTable* scores, detail::WantLoss want) {
   if (parameters.size() != size())
     detail::fail("the objective has ", size(), " parameters, but got ", parameters.size());
   const double* intercepts = &parameters[columns() * outputs()];
   const auto visit = [&](const detail::Block& block, double& loss) {
-    const bool finite = complete_scores(execution().simd, block, outputs(), intercepts, scores, observations_.offsets);
-    loss += family_->residuals(block.values, block.count, observations_.targets(block.first), want);
+    const bool finite =
+        complete_scores(execution().simd, block, outputs(), intercepts, scores, sample.observations.offsets);
+    loss += family_->residuals(block.values, block.count, sample.observations.targets(block.first), want);
     if (!finite) loss = std::numeric_limits<double>::quiet_NaN();
   };
-  const double loss = sweep(outputs(), parameters.data(), visit, gradient);
-  const double value = loss / total_weight() + apply_penalty(parameters, gradient, 1 / total_weight());
+  const double loss = sweep(sample.matrix, outputs(), parameters.data(), visit, gradient, false);
+  const double value = loss / sample.weight + apply_penalty(parameters, gradient, 1 / sample.weight);
   if (detail::is_finite(value)) return value;
   if (!std::exchange(found_finite_, true)) together(ranks().team(), [&] { matrix_.require_finite(); });
   return detail::overflowed;
+}
+
+XLOGISTIC_ENGINE bool Objective::gradient(const Vector& parameters, std::span<const std::size_t> rows,
+                                          Vector& gradient) {
+  const auto matrix = together(ranks().team(), [&] {
+    require_rows(rows);
+    return matrix_.by_rows().select(rows, detail::all_indices(columns()));
+  });
+  const detail::Observations chosen = observations_.select(rows);
+  if (chosen.all_rows == 0) detail::fail("a gradient needs at least one row");
+  sampled_rows_ += chosen.all_rows;
+  passes_ += sampled_rows_ / this->rows();
+  sampled_rows_ %= this->rows();
+  // Dividing by the sample's own weight would bias the estimate, and that weight may be 0.
+  const double expected_weight =
+      total_weight() * static_cast<double>(chosen.all_rows) / static_cast<double>(this->rows());
+  return evaluate({*matrix, chosen, expected_weight}, parameters, &gradient, nullptr, detail::WantLoss::no) !=
+         detail::overflowed;
+}
+
+XLOGISTIC_ENGINE xt::xtensor<double, 1> Objective::for_each_parameter(double (Penalty::*of_column)(std::size_t)
+                                                                          const) const {
+  Vector values(size());
+  for (std::size_t p = 0; p < size(); ++p) values[p] = (penalty_.*of_column)(p / outputs());
+  return detail::to_array(values);
 }
 
 }  // namespace xlogistic

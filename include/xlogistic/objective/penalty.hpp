@@ -4,8 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <span>
 
 #include "xlogistic/core/array.hpp"
+#include "xlogistic/core/as_array.hpp"
 #include "xlogistic/core/simd.hpp"
 #include "xlogistic/matrix/matrix.hpp"
 
@@ -26,15 +28,16 @@ struct Penalty {
   double l2;
   Vector factors;
   Vector units;
-  /// The units are to be the columns' standard deviations.
+  /// Whether the units are the columns' standard deviations. They are measured before a policy sees them.
   bool standardize = false;
   /// Both empty when nothing is bounded.
   Vector lower;
   Vector upper;
 
+  /// The strengths of the L2 and L1 terms for one column.
   [[nodiscard]] double ridge(std::size_t column) const { return times_square(l2 * factors[column], units[column]); }
   [[nodiscard]] double lasso(std::size_t column) const { return l1 * factors[column] * units[column]; }
-  /// Not by the products, which can underflow.
+  /// Whether the column is unpenalised. The strengths above can underflow to 0, so they do not decide that.
   [[nodiscard]] bool spares(std::size_t column) const {
     return (l1 == 0 && l2 == 0) || factors[column] == 0 || units[column] == 0;
   }
@@ -63,6 +66,48 @@ struct Penalty {
     return times_square(ridge(column) / 2, w) + lasso(column) * std::abs(w);
   }
 
+  /// The proximal operator of the part that the objective's gradient leaves out, which is the L1 term and the bounds:
+  ///
+  ///     v ← the w within the bounds that minimises L1(w) + Σₚ (wₚ - vₚ)²/(2·stepₚ)
+  ///
+  /// It takes all the parameters at once, since a penalty on groups could not treat them one by one. There is one step
+  /// for all or one for each. See Parikh and Boyd (2014), Proximal Algorithms, section 6.
+  void apply_proximal(Vector& v, std::span<const double> steps) const {
+    const std::size_t outputs = v.size() / factors.size();
+    if (outputs * factors.size() != v.size())
+      fail(v.size(), " parameters do not divide among ", factors.size() - 1, " columns and the intercept");
+    if (steps.size() != 1 && steps.size() != v.size())
+      fail("there are ", v.size(), " parameters but ", steps.size(), " steps");
+    for (const double step : steps) {
+      if (step < 0) fail("a proximal step must be at least 0, but is ", step);
+    }
+    for (std::size_t j = 0; j < factors.size(); ++j) {
+      for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p)
+        v[p] = proximal(j, v[p], steps[steps.size() == 1 ? 0 : p]);
+    }
+  }
+
+  /// The same for one coefficient of a column: a soft threshold, and then the bounds.
+  [[nodiscard]] double proximal(std::size_t column, double v, double step) const {
+    const double threshold = step * lasso(column);
+    return std::clamp(v - std::clamp(v, -threshold, threshold), lowest(column), highest(column));
+  }
+
+  /// The same for xtensor expressions.
+  template <Expression E>
+  [[nodiscard]] xt::xtensor<double, 1> proximal(const E& v, double step) const {
+    Vector w = to_vector(v);
+    apply_proximal(w, {&step, 1});
+    return to_array(w);
+  }
+
+  template <Expression E, Expression Steps>
+  [[nodiscard]] xt::xtensor<double, 1> proximal(const E& v, const Steps& steps) const {
+    Vector w = to_vector(v);
+    apply_proximal(w, to_vector(steps));
+    return to_array(w);
+  }
+
   /// The penalty of `outputs` coefficients in each of some columns. Their `gradient`, unless null, is scaled and then
   /// gains the L2 term's. The vectors run along the columns for one output, and otherwise along the outputs.
   template <std::size_t W>
@@ -71,10 +116,10 @@ struct Penalty {
     const auto add = [&]<std::size_t Lanes>(std::size_t p, const Pack<Lanes>& ridges, const Pack<Lanes>& lassos,
                                             Pack<Lanes>& sum) XLOGISTIC_INLINED {
       const auto w = Pack<Lanes>::load(parameters + p);
-      const auto pull = (ridges * w).settled();
-      sum += multiply_add((pull * 0.5).settled(), w, lassos * magnitude(w));
+      const auto slope = (ridges * w).settled();
+      sum += multiply_add((slope * 0.5).settled(), w, lassos * magnitude(w));
       if (gradient != nullptr)
-        multiply_add(Pack<Lanes>::load(gradient + p), Pack<Lanes>::all(scale), pull).store(gradient + p);
+        multiply_add(Pack<Lanes>::load(gradient + p), Pack<Lanes>::all(scale), slope).store(gradient + p);
     };
     using P = Pack<W>;
     P sum{};

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string_view>
 
-#include "xlogistic/solver/stochastic/fixed_rate.hpp"
+#include "xlogistic/solver/stochastic/batch_steps.hpp"
 
 namespace xlogistic {
 
@@ -19,27 +18,14 @@ struct BatchGradientDescent {
   static constexpr std::string_view name = "batch gradient descent";
   static constexpr bool handles_team = true;
 
-  Status solve(Objective& objective, Vector& w, Monitor& monitor) const {
-    detail::require_positive("learning_rate", learning_rate);
-    detail::FixedRateJudge judge(objective, w, tolerance, monitor);
-    Vector gradient(objective.size());
-    double value = 0;
-    // Returns false on overflow.
-    const auto look = [&] {
-      if (!judge.wants_objective()) return objective.gradient(w, gradient);
-      value = objective.value_and_gradient(w, gradient);
-      return value != detail::overflowed;
-    };
+  Status solve(Objective& objective, Vector& parameters, Monitor& monitor) const {
+    return detail::run_batch_steps(*this, objective, parameters, monitor);
+  }
 
-    std::optional<Status> status;
-    if (!look()) status = Status::diverged;
-    judge.start(value);
-    for (std::size_t step = 1; step <= iterations && !status; ++step) {
-      for (std::size_t p = 0; p < w.size(); ++p) w[p] -= learning_rate * objective.total_weight() * gradient[p];
-      const bool is_read = step < iterations || judge.wants_objective();
-      status = is_read && !look() ? Status::diverged : judge.after_step(w, value);
-    }
-    return judge.finish(w, status.value_or(Status::iteration_limit));
+  /// `gradient` is sum((h(X) - y)·X, axis=0), which the objective computes in a single pass over X.
+  template <Expression Weights, Expression Gradient>
+  void step(Weights& w, const Gradient& gradient) const {
+    xt::noalias(w) -= learning_rate * gradient;
   }
 };
 

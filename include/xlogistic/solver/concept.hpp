@@ -19,7 +19,7 @@ class Conditioned;
 /// Returns false to cancel the fit.
 using ProgressCallback = std::function<bool(const Progress&)>;
 
-/// A solver's line to the user: it counts iterations, keeps their history and calls the progress callback.
+/// Reports a solver's progress: it counts iterations, keeps their history and calls the progress callback.
 class Monitor {
  public:
   Monitor(FitReport& report, ProgressCallback progress = {}, bool record = false)
@@ -56,14 +56,22 @@ class Monitor {
   bool finished_ = false;
 };
 
+namespace detail {
+
+template <class S>
+concept HasSolve = requires(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
+  { S::name } -> std::convertible_to<std::string_view>;
+  { solver.solve(objective, parameters, monitor) } -> std::same_as<Status>;
+};
+
+}  // namespace detail
+
 /// A solver policy improves `parameters`, which arrive as the starting values in the user's units, and says why it
 /// stopped. Unless it declares `static constexpr bool handles_l1 = true`, L1 and bounds are refused for it.
 /// Unless it declares `handles_team` likewise, so is a team: it must then take the same steps on every rank.
 template <class S>
-concept Solver = requires(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
-  { S::name } -> std::convertible_to<std::string_view>;
-  { solver.solve(objective, parameters, monitor) } -> std::same_as<Status>;
-};
+concept Solver = detail::must(detail::HasSolve<S>,
+                              "a policy needs a static name and Status solve(Objective&, Vector&, Monitor&) const");
 
 template <class S>
 concept HandlesL1 = Solver<S> && requires { requires S::handles_l1; };
@@ -77,7 +85,7 @@ concept Standardizes = Solver<S> && requires { requires S::standardizes; };
 
 namespace detail {
 
-/// For a fit on the side, which the user does not see.
+/// The report and monitor of an auxiliary fit, whose progress the user does not see.
 struct Unwatched {
   FitReport report;
   Monitor monitor{report};

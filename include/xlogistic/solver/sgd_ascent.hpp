@@ -10,7 +10,7 @@
 namespace xlogistic {
 
 /// The textbook's stochastic gradient ascent on the likelihood: w ← w + rate·(yᵢ - pᵢ)·xᵢ for each row in turn, on
-/// the data as given. With L2, each row first shrinks w by 1 - rate·l2.
+/// the data as given (Robbins and Monro, 1951). With L2, each row first shrinks w by 1 - rate·l2.
 struct SgdAscent {
   double learning_rate = 0.001;
   std::size_t epochs = 200;
@@ -38,8 +38,8 @@ struct SgdAscent {
     if (task.penalty.l1 > 0) detail::fail(name, " cannot handle an l1 penalty; use AdaGrad");
     if (!state.accumulators.empty()) detail::fail("this stream began with AdaGrad, and cannot go on with SgdAscent");
     const double rate = learning_rate / (1 + decay * static_cast<double>(task.epoch));
-    // For each row, w += rate·(y - p)·x.
-    const auto step = [rate](double y_less_p, double pace) { return rate * pace * y_less_p; };
+    // `slowdown` is 1 unless there is a row_decay.
+    const auto step = [rate](auto& w, auto x, auto y, auto p, double slowdown) { w += slowdown * rate * (y - p) * x; };
     return detail::PlainSteps(task, rate, row_decay).run(w, state.weight, step);
   }
 };

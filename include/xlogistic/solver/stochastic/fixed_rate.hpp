@@ -38,6 +38,9 @@ class FixedRateJudge {
   Status finish(Vector& parameters, Status status);
 
  private:
+  /// Whether the unpenalised coefficients alone classify every row. They could then grow without end at no cost.
+  bool shows_separation(Point point);
+
   /// Small steps may mean a small rate or bad scaling, so the distance is measured, once, against the true optimum.
   bool find_optimum(Vector parameters);
 

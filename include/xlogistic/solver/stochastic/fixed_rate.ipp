@@ -1,5 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
 #include "xlogistic/problem/conditioning.hpp"
 #include "xlogistic/separation/margins.hpp"
 #include "xlogistic/solver/automatic.hpp"
@@ -18,11 +25,33 @@ XLOGISTIC_ENGINE Status FixedRateJudge::finish(Vector& parameters, Status status
   }
   monitor_.finish(end.value);
   if (status != Status::iteration_limit) return status;
-  // Noise may leave a good start a little worse. Only ending above both the start and knowing nothing is divergence.
-  const double ignorance = std::log(static_cast<double>(objective_.family().classes()));
-  if (end.value > 1.01 * ignorance && end.value > 1.01 * objective_.value(start_)) return Status::diverged;
-  const bool is_unpenalised = objective_.penalty().l2 == 0;
-  return is_unpenalised && classifies_all(objective_, end) ? Status::separated : status;
+  // Noise may leave a good start a little worse, so a fit has diverged only if it ends this much above both the start
+  // and the loss of equal probabilities.
+  constexpr double noise = 1.01;
+  const double uniform_loss = std::log(static_cast<double>(objective_.family().classes()));
+  if (end.value > noise * uniform_loss && end.value > noise * objective_.value(start_)) return Status::diverged;
+  return shows_separation(std::move(end)) ? Status::separated : status;
+}
+
+XLOGISTIC_ENGINE bool FixedRateJudge::shows_separation(Point point) {
+  const std::size_t outputs = objective_.outputs();
+  std::vector<std::size_t> columns;
+  bool is_changed = false;
+  for (std::size_t j = 0; j < objective_.columns(); ++j) {
+    const std::span<double> coefficients(&point.parameters[j * outputs], outputs);
+    if (std::ranges::all_of(coefficients, [](double w) { return w == 0; })) continue;
+    if (objective_.penalty().is_free(j)) {
+      columns.push_back(j);
+    } else {
+      std::ranges::fill(coefficients, 0.0);
+      is_changed = true;
+    }
+  }
+  if (columns.empty()) return false;
+  if (is_changed) objective_.value_and_scores(point.parameters, point.scores);
+  if (!classifies_all(objective_, point)) return false;
+  monitor_.report().separating_columns = std::move(columns);
+  return true;
 }
 
 XLOGISTIC_ENGINE bool FixedRateJudge::find_optimum(Vector parameters) {

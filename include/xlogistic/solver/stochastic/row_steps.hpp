@@ -5,17 +5,17 @@
 #include <cstddef>
 #include <span>
 
+#include "xlogistic/solver/stochastic/row_expression.hpp"
 #include "xlogistic/solver/stochastic/row_task.hpp"
 
 namespace xlogistic {
 namespace detail {
-
 /// Changes the parameters row by row, at one rate for all columns. A row costs time in proportion to its stored
-/// values, because L2 shrinkage is applied lazily.
+/// values, because L2 shrinkage is applied lazily (Bottou, 2012, Stochastic Gradient Descent Tricks).
 class PlainSteps {
  public:
-  /// After rows that weigh t in all, a row of weight s has the pace 1/(1 + decay·t). It shrinks coefficient j by
-  /// (1 - rate·l2ⱼ)^(s·pace) before its step.
+  /// After rows that weigh t in all, a row of weight s has the slowdown 1/(1 + decay·t). It shrinks coefficient j
+  /// by (1 - rate·l2ⱼ)^(s·slowdown) before its step.
   PlainSteps(const RowTask& task, double rate, double decay)
       : task_(task), outputs_(task.outputs()), decay_(decay), values_(outputs_), shrinkage_(task.penalised_columns()) {
     for (std::size_t j = 0; j < shrinkage_.size(); ++j) {
@@ -27,24 +27,26 @@ class PlainSteps {
     }
   }
 
-  /// For each row and output: w += step(s·(y - p), pace)·x. `seen` is t. Returns false if a score overflows.
-  template <std::invocable<double, double> Step>
+  /// Calls step(w, x, y, p, slowdown) for each row and output. `seen` is t. Returns false if a score overflows.
+  template <std::invocable<RowCoefficients&, RowMultiple, RowLabel, RowProbability, double> Step>
   bool run(Vector& parameters, double& seen, const Step& step) && {
     load(parameters);
     double* intercepts = &parameters[task_.columns * outputs_];
     bool is_finite = true;
-    // Each row waits for the one before, so the way from its score to its step is kept short.
+    // Each row waits for the one before, so as little as possible is computed between its score and its step.
     const auto turn_with = [&](std::size_t n, std::size_t outputs, double* values) XLOGISTIC_INLINED {
       const std::size_t row = task_.order[n];
       const double weight = task_.observations.weight(row);
-      const double pace = decay_ == 0 ? 1 : 1 / (1 + decay_ * seen);
+      const double slowdown = decay_ == 0 ? 1 : 1 / (1 + decay_ * seen);
       seen += weight;
       for (std::size_t k = 0; k < outputs; ++k) values[k] = scale_ * values[k] + intercepts[k];
       if (shrinks_) [[unlikely]]
-        shrink(n, weight * pace);
+        shrink(n, weight * slowdown);
       if (!task_.to_residuals(row, outputs, values)) is_finite = false;
       for (std::size_t k = 0; k < outputs; ++k) {
-        const double change = step(-values[k], pace);
+        RowCoefficients w;
+        step(w, RowMultiple{}, RowLabel{-values[k]}, RowProbability{}, slowdown);
+        const double change = w.change.factor;
         values[k] = shrinks_ ? change * inverse_scale_ : change;
         if (task_.intercept) intercepts[k] += change;
       }
@@ -66,7 +68,8 @@ class PlainSteps {
     return coefficients_[j * layout_.column_stride + k * layout_.output_stride];
   }
 
-  /// Works on the parameters where they lie if X's kernels can, so that a few rows do not pay for a wide model.
+  /// Works on the parameters without a copy if their layout suits X's kernels, so that a few rows do not pay for a
+  /// wide model.
   void load(Vector& parameters) {
     layout_ = task_.matrix.stream_layout(outputs_);
     coefficients_ = parameters.data();
@@ -93,7 +96,9 @@ class PlainSteps {
   XLOGISTIC_OUT_OF_LINE void shrink(std::size_t n, double time) {
     if (shrunk_at_.empty()) {
       scale_ *= shrinkage(0, time);
-      if (scale_ < 1e-100) fold_scale();
+      // Well before the stored coefficients, which grow as the scale falls, can overflow.
+      constexpr double smallest_scale = 1e-100;
+      if (scale_ < smallest_scale) fold_scale();
       inverse_scale_ = 1 / scale_;
       return;
     }
@@ -146,13 +151,11 @@ class RowSteps {
   /// For each row of `order` and each output: w += step(s·(y - p))·x. Returns false if a score overflows.
   template <std::invocable<double> Step>
   bool run(std::span<const std::size_t> order, Vector& parameters, const Step& step) {
-    for (const std::size_t row : order) {
-      if (row >= objective_.rows()) detail::fail("the order names row ", row, ", but there are ", objective_.rows());
-    }
+    objective_.require_rows(order);
     objective_.count_passes(1);
     const detail::ColumnSet all(objective_.columns() + 1);
     double seen = 0;
-    const auto even_step = [&](double y_less_p, double /*pace*/) { return step(y_less_p); };
+    const auto even_step = [&](auto& w, auto x, auto y, auto p, double /*slowdown*/) { w += step(y - p) * x; };
     return detail::PlainSteps(detail::RowTask::of(objective_, order, all), rate_, 0).run(parameters, seen, even_step);
   }
 
