@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -15,8 +16,9 @@ namespace xlogistic::detail {
 
 /// The change of variables between the user's objective and an equal one that is safe to compute with.
 ///
-/// The solvers are indifferent to units, so most data is used as it lies. Only a column so far off centre that sums
-/// would cancel is shifted, and only one so large or small that squares would leave single precision is scaled.
+/// The solvers are indifferent to units, so most data is used without a copy. Only a column so far off centre that sums
+/// would cancel is shifted, and only one so large or small that squares would leave single precision is scaled. After
+/// that, an unpenalised column that is nearly a combination of earlier ones is replaced by its residual: see Aliasing.
 class Conditioning {
  public:
   explicit Conditioning(const Objective& user) : outputs_(user.outputs()), columns_(user.columns()) {
@@ -30,21 +32,44 @@ class Conditioning {
       rescale(penalty);
     }
     if (penalty.standardize) set_deviations(user, statistics, penalty.units);
-    objective_.emplace(shifted_ ? *shifted_ : user.matrix(), user.observations(), std::move(penalty), intercept,
-                       std::move(statistics));
-    objective_->count_passes(shifted_ ? 2 : 1);
-    objective_->set_aliased(find_aliased_columns(*objective_));
+    unmixed_.emplace(shifted_ ? *shifted_ : user.matrix(), user.observations(), std::move(penalty), intercept,
+                     std::move(statistics));
+    Vector origins = shifts_;
+    for (std::size_t j = 0; j < origins.size(); ++j) origins[j] *= scales_[j];
+    aliasing_.emplace(*unmixed_, std::move(origins));
+    objective().count_passes(shifted_ ? 2 : 1);
   }
 
-  Conditioned& objective() { return *objective_; }
+  [[nodiscard]] Conditioned& objective() const { return aliasing_->objective(); }
+
+  /// The objective before any column was replaced by its residual. Each of its columns is the user's in other units.
+  [[nodiscard]] const Conditioned& unmixed() const { return *unmixed_; }
+
+  /// The user's columns that some columns of the objective are made from, ascending.
+  [[nodiscard]] std::vector<std::size_t> sources(Indices columns) const {
+    std::set<std::size_t> found(columns.begin(), columns.end());
+    for (auto made = replacements().rbegin(); made != replacements().rend(); ++made) {
+      if (!found.contains(made->column)) continue;
+      for (const auto& [j, weight] : made->others) found.insert(j);
+    }
+    return {found.begin(), found.end()};
+  }
+
+  /// The weights with which the objective's columns, and then its intercept, add up to a column of unmixed().
+  [[nodiscard]] Vector composition(std::size_t column) const {
+    Vector weights(columns_ + 1);
+    weights[column] = 1;
+    mix(weights.data(), 1);
+    return weights;
+  }
 
   /// With `standardize`: a column's standard deviation in the user's units.
   [[nodiscard]] double deviation(std::size_t j) const {
-    return objective_->penalty().units[j] / (shifted_ ? scales_[j] : 1);
+    return unmixed_->penalty().units[j] / (shifted_ ? scales_[j] : 1);
   }
 
   [[nodiscard]] std::vector<std::size_t> constant_columns() const {
-    std::vector<std::size_t> constant = objective_->constant_columns();
+    std::vector<std::size_t> constant = unmixed_->constant_columns();
     if (intercept_column_) std::erase(constant, *intercept_column_);
     return constant;
   }
@@ -60,8 +85,13 @@ class Conditioning {
     const bool is_intercept = column == columns_ || column == intercept_column_;
     Vector weights(columns_ + 1);
     weights[is_intercept ? columns_ : column] = 1;
-    for (const std::size_t j : objective_->movable_columns())
+    for (const std::size_t j : unmixed_->movable_columns())
       weights[j] -= is_intercept && shifted_ ? shifts_[j] * scales_[j] : 0;
+    for (const Replacement& made : replacements()) {
+      double sum = weights[made.column] + made.constant * weights[columns_];
+      for (const auto& [j, weight] : made.others) sum += weight * weights[j];
+      weights[made.column] = made.scale * sum;
+    }
     return weights;
   }
 
@@ -73,14 +103,16 @@ class Conditioning {
         intercepts[k] += shifts_[j] * parameters[j * outputs_ + k];
         parameters[j * outputs_ + k] /= scales_[j];
       }
-      for (const std::size_t j : objective_->constant_columns()) parameters[j * outputs_ + k] = 0;
-      for (const std::size_t j : objective_->aliased_columns()) parameters[j * outputs_ + k] = 0;
+      for (const std::size_t j : unmixed_->constant_columns()) parameters[j * outputs_ + k] = 0;
+      for (const std::size_t j : unmixed_->aliased_columns()) parameters[j * outputs_ + k] = 0;
+      mix(&parameters[k], outputs_);
     }
   }
 
   void to_user(Vector& parameters) const {
     double* intercepts = &parameters[columns_ * outputs_];
     for (std::size_t k = 0; k < outputs_; ++k) {
+      unmix(&parameters[k], outputs_);
       for (std::size_t j = 0; shifted_ && j < columns_; ++j) {
         parameters[j * outputs_ + k] *= scales_[j];
         intercepts[k] -= shifts_[j] * parameters[j * outputs_ + k];
@@ -92,14 +124,42 @@ class Conditioning {
 
   /// The same for a list of the parameters that are not 0.
   void to_user(std::vector<std::pair<std::size_t, double>>& entries) const {
-    if (!shifted_ && !intercept_column_) return;
-    Vector parameters(objective_->size());
+    if (!shifted_ && !intercept_column_ && replacements().empty()) return;
+    Vector parameters(unmixed_->size());
     for (const auto& [index, value] : entries) parameters[index] = value;
     to_user(parameters);
     entries = nonzero_entries(parameters);
   }
 
  private:
+  /// A column is off centre if its variance is below this share of its mean square: sums of squares lose six digits.
+  static constexpr double off_centre = 1e-6;
+  /// The same for a sparse matrix, whose Gram matrix is summed without centring.
+  static constexpr double off_centre_if_sparse = 1e-3;
+  /// The same for half the range as a share of the largest value, where squares may overflow or vanish.
+  static constexpr double off_centre_if_wild = 1e-2;
+
+  [[nodiscard]] const std::vector<Replacement>& replacements() const { return aliasing_->replacements(); }
+
+  /// From one output's parameters in unmixed(), which lie `stride` apart, to those in objective() with the same scores.
+  void mix(double* parameters, std::size_t stride) const {
+    for (const Replacement& made : replacements()) {
+      double& own = parameters[made.column * stride];
+      for (const auto& [j, weight] : made.others) parameters[j * stride] -= weight * own;
+      parameters[columns_ * stride] -= made.constant * own;
+      own /= made.scale;
+    }
+  }
+
+  /// The inverse of mix().
+  void unmix(double* parameters, std::size_t stride) const {
+    for (auto made = replacements().rbegin(); made != replacements().rend(); ++made) {
+      const double own = parameters[made->column * stride] *= made->scale;
+      for (const auto& [j, weight] : made->others) parameters[j * stride] += weight * own;
+      parameters[columns_ * stride] += made->constant * own;
+    }
+  }
+
   /// A constant column with no penalty is an intercept by another name, and lets the other columns be centred.
   void find_intercept_column(const std::vector<ColumnStatistics>& statistics, Penalty penalty) {
     for (std::size_t j = 0; j < columns_ && !intercept_column_; ++j) {
@@ -111,21 +171,19 @@ class Conditioning {
     }
   }
 
-  static bool is_wild(double size) { return size > 1e12 || size < 1e-12; }
   static double half_range(const ColumnStatistics& column) { return column.highest / 2 - column.lowest / 2; }
 
   static bool is_off_centre(const ColumnStatistics& column, bool sparse) {
-    // Squares of wild values are not to be trusted, so those are judged by their range.
-    if (is_wild(column.magnitude())) return half_range(column) < 1e-2 * column.magnitude();
-    // A sparse Gram matrix is summed without centring, so it bears less.
-    return column.variance() < (sparse ? 1e-3 : 1e-6) * column.mean_square;
+    if (is_wild(column.magnitude())) return half_range(column) < off_centre_if_wild * column.magnitude();
+    return column.variance() < (sparse ? off_centre_if_sparse : off_centre) * column.mean_square;
   }
 
   bool choose_transform(const std::vector<ColumnStatistics>& statistics, const Penalty& penalty, bool intercept,
                         bool sparse) {
     for (std::size_t j = 0; j < columns_; ++j) {
       const ColumnStatistics& column = statistics[j];
-      if (column.is_constant() && (column.lowest == 0 || (intercept && column.magnitude() < 1e12))) continue;
+      if (column.is_constant() && (column.lowest == 0 || (intercept && !is_wild(std::max(column.magnitude(), 1.0)))))
+        continue;
       const bool shift = intercept && is_off_centre(column, sparse);
       const double extent = shift ? half_range(column) : column.magnitude();
       if (!shift && !is_wild(extent)) continue;
@@ -138,8 +196,7 @@ class Conditioning {
         scales_ = Vector(columns_, 1);
       }
       if (shift) shifts_[j] = std::clamp(column.mean, column.lowest, column.highest);
-      // A power of two changes no digits.
-      if (size > 0 && is_wild(size)) scales_[j] = std::ldexp(1.0, -std::clamp(std::ilogb(size), -1000, 1000));
+      scales_[j] = taming_scale(size);
     }
     return !shifts_.empty();
   }
@@ -152,7 +209,7 @@ class Conditioning {
       const ColumnStatistics& column = statistics[j];
       out[j] = std::sqrt(column.variance());
       const bool is_shifted = shifted_ && shifts_[j] != 0;
-      if (!is_shifted && !column.is_constant() && column.variance() < 1e-6 * column.mean_square)
+      if (!is_shifted && !column.is_constant() && column.variance() < off_centre * column.mean_square)
         means[j] = column.mean / scales[j];
     }
     if (is_zero(means)) return;
@@ -181,7 +238,8 @@ class Conditioning {
   Vector shifts_;
   Vector scales_;
   std::unique_ptr<Matrix> shifted_;
-  std::optional<Conditioned> objective_;
+  std::optional<Conditioned> unmixed_;
+  std::optional<Aliasing> aliasing_;
 };
 
 }  // namespace xlogistic::detail
