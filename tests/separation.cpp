@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <string>
 #include <vector>
 
+#include "support/ranks.hpp"
 #include "support/simplex.hpp"
 #include "support/terms.hpp"
 
@@ -129,6 +131,82 @@ TEST_CASE("rare levels in a large table are infinite, and the rest is as without
   std::fill_n(weights.begin(), 6, 0.0);
   const std::vector<double> found = errors(summary);
   CHECK(distance(std::span(found).first(21), errors(xl::summarize(plain.x, plain.y, {}, {.weights = weights}))) < 1e-9);
+}
+
+/// One long-tailed category and unequal classes. The model is saturated, so each term is a log odds ratio of cells.
+struct EmptyCells {
+  static constexpr std::size_t levels = 80;
+  static constexpr std::size_t classes = 6;
+  static constexpr std::size_t rows = 1200;
+
+  explicit EmptyCells(std::size_t reference_level) : reference(reference_level) {
+    Random random(5);
+    for (std::size_t i = 0; i < rows; ++i) {
+      const auto level = i < levels ? i : static_cast<std::size_t>(levels * std::pow(random.uniform(), 3));
+      const auto k = static_cast<std::size_t>(classes * std::pow(random.uniform(), 1.5));
+      if (level != reference) data.x(i, level - (level > reference ? 1 : 0)) = 1;
+      data.y(i) = static_cast<int>(k);
+      ++counts(level, k);
+    }
+  }
+
+  void check(const xl::Term& term) const {
+    const auto k = static_cast<std::size_t>(term.label);
+    std::vector<double> above{counts(reference, k)};
+    std::vector<double> below{counts(reference, 0)};
+    if (term.column) {
+      const std::size_t level = *term.column + (*term.column >= reference ? 1 : 0);
+      above = {counts(level, k), counts(reference, 0)};
+      below = {counts(level, 0), counts(reference, k)};
+    }
+    const bool falls = std::ranges::min(above) == 0;
+    const bool rises = std::ranges::min(below) == 0;
+    const Estimate one_way = rises ? Estimate::plus_infinity : Estimate::minus_infinity;
+    CHECK(term.kind == (rises != falls ? one_way : rises ? Estimate::undetermined : Estimate::finite));
+    if (rises || falls) return;
+    double estimate = 0;
+    double variance = 0;
+    for (std::size_t n = 0; n < above.size(); ++n) {
+      estimate += std::log(above[n] / below[n]);
+      variance += 1 / above[n] + 1 / below[n];
+    }
+    CHECK(term.estimate.value_or(withheld) == near(estimate, 1e-8, 1));
+    CHECK(term.std_error.value_or(withheld) == near(std::sqrt(variance), 1e-8));
+  }
+
+  std::size_t reference;
+  Data data{Table({rows, levels - 1}, 0.0), Labels::from_shape({rows})};
+  Table counts = Table({levels, classes}, 0.0);
+};
+
+TEST_CASE("a softmax with many empty cells has Woolf's errors for the full cells, whatever the reference level") {
+  for (const std::size_t reference : {0U, 50U, 79U}) {
+    CAPTURE(reference);
+    const EmptyCells cells(reference);
+    REQUIRE(std::ranges::count(cells.counts, 0.0) > 100);
+    for (const xl::Summary& summary :
+         {xl::summarize(cells.data.x, cells.data.y), xl::summarize(to_csr(cells.data.x), cells.data.y)}) {
+      CHECK(summary.report.status == xl::Status::separated);
+      for (const xl::Term& term : summary.terms) cells.check(term);
+    }
+  }
+}
+
+TEST_CASE("a team finds the same empty cells") {
+  const EmptyCells cells(79);
+  const auto describe = [](const xl::Summary& summary) {
+    std::string text = std::to_string(summary.deviance());
+    for (const xl::Term& term : summary.terms) text += std::to_string(static_cast<int>(term.kind));
+    return text;
+  };
+  const std::string alone = describe(xl::summarize(to_csr(cells.data.x), cells.data.y));
+  const auto describe_share = [&](const xl::Team& team) {
+    std::vector<std::size_t> rows;
+    for (std::size_t i = team.rank(); i < EmptyCells::rows; i += team.size()) rows.push_back(i);
+    const Data own = take_rows(cells.data, rows);
+    return describe(xl::summarize(to_csr(own.x), own.y, {}, {.team = &team}));
+  };
+  for (const std::string& result : on_ranks(3, describe_share)) CHECK(result == alone);
 }
 
 }  // namespace

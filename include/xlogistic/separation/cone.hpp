@@ -3,152 +3,179 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <deque>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "xlogistic/core/ranks.hpp"
-#include "xlogistic/matrix/vector_kernels.hpp"
+#include "xlogistic/matrix/indices.hpp"
+#include "xlogistic/separation/binding_faces.hpp"
 
 namespace xlogistic::detail {
 
 /// The directions d with a·d ≥ 0 for each of some unit vectors a. In a team, each rank holds some of these faces.
+///
+/// Each question is answered by projecting a vector onto the cone. That takes few steps where the faces are sparse, as
+/// those of a category's levels are, however many dimensions there are.
 class Cone {
  public:
-  /// A product of unit vectors below this is rounding.
-  static constexpr double tolerance = 1e-8;
-
   Cone(std::size_t dimension, Simd simd, Ranks ranks) : dimension_(dimension), simd_(simd), ranks_(ranks) {}
 
-  /// Takes a vector that is not 0.
-  void add_face(const double* normal) {
-    const double length = std::sqrt(dot(simd_, normal, normal, dimension_));
-    for (std::size_t c = 0; c < dimension_; ++c) normals_.push_back(normal[c] / length);
-    active_.push_back(active_.size());
+  /// Takes a normal that is not 0, and returns the number of its face. Rows of one level share a face.
+  std::size_t add_face(const Vector& normal) {
+    const double length = norm(normal);
+    const auto nonzeros = static_cast<std::size_t>(std::ranges::count_if(normal, [](double a) { return a != 0; }));
+    const bool is_dense = nonzeros * sparse_cost > dimension_;
+    Face face;
+    for (std::size_t c = 0; c < dimension_; ++c) {
+      if (is_dense || normal[c] != 0) face.values.push_back(normal[c] / length);
+      if (!is_dense && normal[c] != 0) face.indices.push_back(c);
+    }
+    if (!is_dense) {
+      const auto [known, is_new] = sparse_faces_.try_emplace(face, faces_.size());
+      if (!is_new) return known->second;
+    }
+    stored_ += face.values.size();
+    faces_.push_back(std::move(face));
+    return faces_.size() - 1;
   }
 
-  /// This rank's faces that some direction in the cone leaves strictly, by the order in which they were added.
-  /// A direction that leaves some can be added to any other in any amount, so those stop counting, and the rest is
-  /// asked again.
+  /// For each of this rank's faces, whether some direction in the cone leaves it strictly.
+  /// A direction that leaves some faces can be added to any other in any amount, so those faces stop counting, and the
+  /// question is asked again of the rest.
   [[nodiscard]] std::vector<bool> open_faces() const {
-    Cone rest = *this;
-    std::vector<bool> is_open(active_.size());
+    std::vector<std::size_t> rest = all_indices(faces_.size());
+    std::vector<bool> is_open(faces_.size());
     for (std::size_t found = 1; found > 0;) {
-      const std::size_t faces = ranks_.total(rest.active_.size());
-      if (faces == 0) break;
+      const std::size_t count = ranks_.total(rest.size());
+      if (count == 0) break;
       Vector sum(dimension_);
-      for (const std::size_t f : rest.active_) add_scaled(simd_, sum.data(), 1, normal(f), dimension_, sum.data());
+      for (const std::size_t f : rest) faces_[f].add_to(sum);
       ranks_.sum(sum);
-      const Vector direction = rest.project(sum, 20 * dimension_ + 100).value_or(Vector(dimension_));
+      const Vector direction = project(sum, rest, ample_steps()).value_or(Vector(dimension_));
       const double length = norm(direction);
-      if (length <= tolerance * std::sqrt(static_cast<double>(faces))) break;
-      found = ranks_.total(std::erase_if(rest.active_, [&](std::size_t f) {
-        is_open[f] = dot(simd_, normal(f), direction.data(), dimension_) > 10 * tolerance * length;
+      if (length <= rounding * std::sqrt(static_cast<double>(count))) break;
+      found = ranks_.total(std::erase_if(rest, [&](std::size_t f) {
+        is_open[f] = product(f, direction) > least_opening * length;
         return is_open[f];
       }));
     }
     return is_open;
   }
 
-  /// Whether c·d > 0 for some d in the cone, for a unit vector c. Also true if `steps` do not settle it.
-  [[nodiscard]] bool reaches(const Vector& c, std::size_t steps) const {
-    const std::optional<Vector> nearest = project(c, steps);
-    return !nearest || norm(*nearest) > 100 * tolerance;
+  /// Whether c·d > 0 for some d in the cone, for a unit vector c. Also true if that would take too long to settle.
+  [[nodiscard]] bool reaches(const Vector& c) const {
+    const auto shows_it = [&](const Vector& d) { return dot(simd_, c.data(), d.data(), dimension_) > least_reach; };
+    if (std::ranges::any_of(witnesses_, shows_it)) return true;
+    std::optional<Vector> nearest = project(c, all_indices(faces_.size()), affordable_steps());
+    if (!nearest) return true;
+    const double length = norm(*nearest);
+    if (length <= least_reach) return false;
+    for (double& value : *nearest) value /= length;
+    witnesses_.push_back(std::move(*nearest));
+    if (witnesses_.size() > most_witnesses) witnesses_.pop_front();
+    return true;
   }
 
  private:
-  [[nodiscard]] const double* normal(std::size_t face) const { return &normals_[face * dimension_]; }
+  /// A product of unit vectors below this may be rounding, since the normals come from solving with a Gram matrix.
+  static constexpr double rounding = 1e-8;
+  /// A projection is finished well within that, and what is concluded from it must stand well above it.
+  static constexpr double tolerated_violation = rounding / 10;
+  static constexpr double vanished = rounding / 1000;
+  static constexpr double least_opening = 10 * rounding;
+  static constexpr double least_reach = 100 * rounding;
+  /// A product through indices costs about this many times as much for each value as a dense one.
+  static constexpr std::size_t sparse_cost = 4;
+  /// A direction in a wide cone answers about half of all questions, so a few dozen answer nearly all.
+  static constexpr std::size_t most_witnesses = 32;
+
+  struct Face {
+    /// Empty if the normal is dense.
+    std::vector<std::size_t> indices;
+    std::vector<double> values;
+
+    void add_to(Vector& sum) const {
+      for (std::size_t p = 0; p < values.size(); ++p) sum[indices.empty() ? p : indices[p]] += values[p];
+    }
+    bool operator<(const Face& other) const {
+      return indices != other.indices ? indices < other.indices : values < other.values;
+    }
+  };
+
+  /// A projection usually takes fewer steps than there are dimensions, so one that exceeds this is cycling.
+  [[nodiscard]] std::size_t ample_steps() const { return 20 * dimension_ + 100; }
+
+  /// Every term of a model asks twice, so in a large cone each question gets about a millisecond.
+  [[nodiscard]] std::size_t affordable_steps() const {
+    constexpr std::size_t always_explored = 100;  // dimensions
+    constexpr std::size_t multiply_adds = 4'000'000;
+    constexpr std::size_t typical_binding = 16;  // faces that each step orthogonalises against
+    constexpr std::size_t least = 4;             // enough for a sign that one or two faces decide
+    if (dimension_ <= always_explored) return ample_steps();
+    return std::max(multiply_adds / (ranks_.total(stored_) + typical_binding * dimension_), least);
+  }
+
   [[nodiscard]] double norm(const Vector& v) const { return std::sqrt(dot(simd_, v.data(), v.data(), dimension_)); }
 
-  /// The normal that `point` leans against most, of all ranks'. Empty if there are no faces.
-  [[nodiscard]] Vector worst_normal(const Vector& point) const {
-    const auto lean = [&](const double* a) { return dot(simd_, a, point.data(), dimension_); };
-    std::vector<double> candidates;
-    if (!active_.empty()) {
-      const double* own = normal(std::ranges::min(active_, {}, [&](std::size_t f) { return lean(normal(f)); }));
-      candidates.assign(own, own + dimension_);
-    }
-    candidates = ranks_.joined(std::move(candidates));
-    Vector worst;
-    for (std::size_t at = 0; at < candidates.size(); at += dimension_) {
-      if (!worst.empty() && lean(&candidates[at]) >= lean(worst.data())) continue;
-      worst.reuse(dimension_);
-      std::copy_n(&candidates[at], dimension_, worst.data());
-    }
-    return worst;
+  [[nodiscard]] double product(std::size_t f, const Vector& v) const {
+    const Face& face = faces_[f];
+    if (face.indices.empty()) return dot(simd_, face.values.data(), v.data(), dimension_);
+    double sum = 0;
+    for (std::size_t p = 0; p < face.indices.size(); ++p) sum += face.values[p] * v[face.indices[p]];
+    return sum;
   }
 
-  /// The point of the cone nearest to `target`: the shortest target + Σ λ·a with λ ≥ 0, by Lawson and Hanson's method.
-  [[nodiscard]] std::optional<Vector> project(const Vector& target, std::size_t steps) const {
-    std::vector<Vector> binding;
-    std::vector<double> weights;
-    Vector point = target;
+  /// The normal that `point` violates most, among some faces of every rank. Empty if it violates none.
+  [[nodiscard]] Vector most_violated(const Vector& point, Indices faces) const {
+    const double tolerated = -tolerated_violation * norm(point);
+    double least = tolerated;
+    const Face* own = nullptr;
+    for (const std::size_t f : faces) {
+      const double value = product(f, point);
+      if (value < least) own = &faces_[f];
+      least = std::min(least, value);
+    }
+    // Each rank offers its normal, followed by that product.
+    Vector offer(own != nullptr ? dimension_ + 1 : 0);
+    if (own != nullptr) {
+      own->add_to(offer);
+      offer[dimension_] = least;
+    }
+    const std::vector<double> offers = ranks_.joined(std::vector<double>(offer.begin(), offer.end()));
+    if (offers.empty()) return {};
+    std::size_t best = 0;
+    for (std::size_t at = 0; at < offers.size(); at += dimension_ + 1)
+      best = offers[at + dimension_] < offers[best + dimension_] ? at : best;
+    Vector normal(dimension_);
+    std::copy_n(&offers[best], dimension_, normal.data());
+    return normal;
+  }
+
+  /// The point nearest to `target` in the cone of some faces, unless `steps` do not find it. By Moreau's decomposition
+  /// it is the shortest target + Σ λ·a with λ ≥ 0.
+  [[nodiscard]] std::optional<Vector> project(const Vector& target, Indices faces, std::size_t steps) const {
+    BindingFaces binding(target, simd_);
     for (std::size_t step = 0; step < steps; ++step) {
-      Vector worst = worst_normal(point);
-      if (worst.empty()) return point;
-      const double lean = dot(simd_, worst.data(), point.data(), dimension_);
-      if (lean >= -0.1 * tolerance * norm(point) || norm(point) <= 1e-3 * tolerance * norm(target)) return point;
-      binding.push_back(std::move(worst));
-      weights.push_back(0);
-      while (!approach(least_squares(binding, target, point), binding, weights)) {
-      }
+      if (norm(binding.point()) <= vanished * norm(target)) return binding.point();
+      Vector normal = most_violated(binding.point(), faces);
+      if (normal.empty()) return binding.point();
+      binding.add(std::move(normal));
     }
     return {};
-  }
-
-  /// Moves the weights towards `wanted` until one reaches 0, and frees that face. Returns whether they got there.
-  static bool approach(const std::vector<double>& wanted, std::vector<Vector>& binding, std::vector<double>& weights) {
-    double length = 1;
-    std::size_t blocker = wanted.size();
-    for (std::size_t b = 0; b < wanted.size(); ++b) {
-      const double room = wanted[b] > 0 ? 2 : weights[b] / (weights[b] - wanted[b] + 1e-300);
-      if (room > length) continue;
-      length = room;
-      blocker = b;
-    }
-    for (std::size_t b = 0; b < wanted.size(); ++b) weights[b] += length * (wanted[b] - weights[b]);
-    if (blocker == wanted.size()) return true;
-    binding.erase(binding.begin() + static_cast<std::ptrdiff_t>(blocker));
-    weights.erase(weights.begin() + static_cast<std::ptrdiff_t>(blocker));
-    return false;
-  }
-
-  /// The λ of any sign that makes `residual` = target + Σ λ·a shortest. Gram–Schmidt, since thin cones would not
-  /// survive the squaring in the normal equations.
-  std::vector<double> least_squares(const std::vector<Vector>& faces, const Vector& target, Vector& residual) const {
-    const std::size_t count = faces.size();
-    Vector basis(count * dimension_);
-    Vector triangle((count + 1) * count);  // by columns; the last is the target's
-    const auto orthogonalise = [&](double* v, std::size_t column) {
-      for (std::size_t n = 0; n < 2 * column; ++n) {  // twice, to clear the first round's rounding
-        const double* q = &basis[n % column * dimension_];
-        const double share = dot(simd_, q, v, dimension_);
-        add_scaled(simd_, v, -share, q, dimension_, v);
-        triangle[column * count + n % column] += share;
-      }
-    };
-    for (std::size_t b = 0; b < count; ++b) {
-      double* q = std::copy_n(faces[b].data(), dimension_, &basis[b * dimension_]) - dimension_;
-      orthogonalise(q, b);
-      const double length = triangle[b * count + b] = std::sqrt(dot(simd_, q, q, dimension_)) + 1e-150;
-      for (std::size_t c = 0; c < dimension_; ++c) q[c] /= length;
-    }
-    residual = target;
-    orthogonalise(residual.data(), count);
-    std::vector<double> weights(count);
-    for (std::size_t b = count; b-- > 0;) {
-      double sum = triangle[count * count + b];
-      for (std::size_t later = b + 1; later < count; ++later) sum += triangle[later * count + b] * weights[later];
-      weights[b] = -sum / triangle[b * count + b];
-    }
-    return weights;
   }
 
   std::size_t dimension_;
   Simd simd_;
   Ranks ranks_;
-  std::vector<double> normals_;
-  std::vector<std::size_t> active_;
+  std::vector<Face> faces_;
+  std::map<Face, std::size_t> sparse_faces_;
+  /// How many values this rank's faces hold.
+  std::size_t stored_ = 0;
+  /// Unit vectors in the cone that earlier questions found.
+  mutable std::deque<Vector> witnesses_;
 };
 
 }  // namespace xlogistic::detail

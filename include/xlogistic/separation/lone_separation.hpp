@@ -9,15 +9,18 @@
 namespace xlogistic::detail {
 
 /// Columns in which all rows of some class have the lowest value, or all the highest. Each separates the data by
-/// itself: rare levels and rare words do.
+/// itself: rare levels and rare words do. It takes one quick pass at most, so a solver can ask after every fit;
+/// ClassRanges finds every column that separates alone, at more cost.
 inline std::vector<std::size_t> lone_separating_columns(Conditioned& objective) {
   const Observations& observations = objective.observations();
   const std::size_t classes = objective.family().classes();
   const double rarest = std::ranges::min(observations.class_totals) / observations.total;
-  // A whole class at one end would show in the variance. Without an intercept, that end must be 0.
+  // A class with the share s of the weight, all at the distance d from the mean, adds s·d² to the variance. Without an
+  // intercept, the end at which it lies must be 0.
+  constexpr double slack = 1.01;  // for the rounding of the variance
   const auto may_hold_a_class = [&](const ColumnStatistics& column, double end) {
     const double distance = column.mean - end;
-    return end == 0 || (objective.has_intercept() && rarest * distance * distance <= 1.01 * column.variance());
+    return end == 0 || (objective.has_intercept() && rarest * distance * distance <= slack * column.variance());
   };
   const auto is_suspect = [&](std::size_t j) {
     const ColumnStatistics& column = objective.statistics(j);

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "xlogistic/solver/driver/conditioned_fit.hpp"
+#include "xlogistic/solver/driver/separating_columns.hpp"
+#include "xlogistic/solver/driver/starting_point.hpp"
 #include "xlogistic/solver/newton.hpp"
 #include "xlogistic/stats/diagnostics.hpp"
 #include "xlogistic/stats/sandwich.hpp"
@@ -135,7 +137,14 @@ class Analysis {
     FitReport& report = summary_.report;
     summary_.log_likelihood =
         -summary_.observations * (report.objective - objective_.apply_penalty(parameters, nullptr, 1));
+    explain_separation(conditioning_, report);
     if (is_penalised()) {
+      // There is no limit fit under a penalty, so after a separation only the penalised terms are known to be finite.
+      for (Term& term : summary_.terms) {
+        const bool can_grow = !term.column || objective_.penalty().lets_grow(*term.column);
+        if (report.status == Status::separated && term.kind == Estimate::finite && can_grow)
+          term.kind = Estimate::undetermined;
+      }
       withhold_all(parameters,
                    "A penalty or a bound pulls the estimates on purpose, and l1 also selects them, so ordinary errors "
                    "and p-values would be wrong. For inference fit with no penalty, or use Firth's fit.");
@@ -149,29 +158,25 @@ class Analysis {
 
   /// The solver's verdict is checked exactly here. Returns false if the limit could not be found.
   bool describe_limit(Vector& parameters) {
-    const LimitFit limit(objective_);
-    if (!limit.has_converged()) return false;
+    const LimitFit limit(objective_, parameters);
     terms_.mark_infinite(limit);
+    if (!limit.has_converged()) return false;
     describe_maximum(limit.likelihood(), limit.best(), !limit.is_separated());
     FitReport& report = summary_.report;
     if (!limit.is_separated()) {
       parameters = limit.best().point.parameters;
       centre_across_outputs(parameters, objective_.outputs());
       report.status = Status::converged;
+      report.suggests_firth = false;
       report.objective = limit.best().point.value;
       return true;
     }
-    std::vector<std::size_t>& columns = report.separating_columns;
-    columns.clear();
-    for (const Term& term : summary_.terms) {
-      if (term.column && !term.estimate && term.kind != Estimate::aliased && term.kind != Estimate::constant)
-        columns.push_back(*term.column);
-    }
-    std::sort(columns.begin(), columns.end());
-    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-    summary_.message =
-        "The data are separated: some coefficients have no finite estimate, and so no error or p-value. The others are"
-        " estimated from the rows that overlap. Firth's fit gives finite estimates for two classes.";
+    const bool has_estimates = std::ranges::count(summary_.terms, Estimate::finite, &Term::kind) > 0;
+    summary_.message = has_estimates
+                           ? "The data are separated: some coefficients have no finite estimate, and so no error or "
+                             "p-value. The others are estimated from the rows that overlap."
+                           : "The data are separated, and too few rows overlap to estimate any coefficient. That says "
+                             "nothing against the columns that do not separate: fit again without those that do.";
     return true;
   }
 

@@ -11,30 +11,31 @@
 
 namespace xlogistic::detail {
 
-/// Steps in the parameters. A covariance is kept as such a list, V = Σ v·vᵀ: then the error of anything linear is the
-/// length of what the steps do to it, in any units and with no matrix to cancel in.
+/// Steps in the parameters. A covariance is kept as such a list, V = Σ v·vᵀ. The standard error of a linear function f
+/// is then √Σ f(v)², which holds in any units and sums only positive terms.
 using Directions = std::vector<Vector>;
 
 /// Fisher's information at a point, divided by the total weight. A softmax has its first class held at 0.
 class Information {
  public:
-  Information(Conditioned& objective, const Point& point) : coordinates_(objective), size_(objective.size()) {
+  /// The ascending slots in `held` are left out too. `noise` is the share of a pivot that may be rounding.
+  Information(Conditioned& objective, const Point& point, Indices held = {}, double noise = Cholesky::rounding)
+      : coordinates_(objective), size_(objective.size()) {
     Curvature curvature(objective);
     curvature.move_to(point);
     for (std::size_t k = 0; k < objective.outputs(); ++k) coordinates_.add(k, objective.movable_columns());
     Symmetric matrix = HessianBuilder(curvature, coordinates_, {}).build();
     const std::size_t width = objective.movable_columns().size() + 1;
-    for (std::size_t slot = 0; slot < matrix.size(); ++slot) {
-      const bool is_held =
-          (objective.outputs() > 1 && slot < width) || (slot % width == 0 && !objective.has_intercept());
-      if (is_held) matrix.isolate(slot);
-      is_estimated_.push_back(!is_held);
+    for (std::size_t slot = objective.outputs() > 1 ? width : 0; slot < matrix.size(); ++slot) {
+      if ((slot % width == 0 && !objective.has_intercept()) || std::ranges::binary_search(held, slot)) continue;
+      (matrix[slot][slot] > 0 ? slots_ : empty_slots_).push_back(slot);
     }
-    factor_ = Cholesky(std::move(matrix), objective.execution().simd);
+    if (slots_.size() < matrix.size()) matrix = restricted(matrix);
+    factor_ = Cholesky(std::move(matrix), objective.execution().simd, noise);
   }
 
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
-  [[nodiscard]] bool is_singular() const { return factor_.is_singular(); }
+  [[nodiscard]] bool is_singular() const { return factor_.is_singular() || !empty_slots_.empty(); }
   [[nodiscard]] double log_determinant() const { return factor_.log_determinant(); }
 
   /// The inverse times a gradient.
@@ -46,7 +47,8 @@ class Information {
 
   /// The same for a gradient that is already in the slots.
   [[nodiscard]] Vector solve_slots(Vector slots) const {
-    for (std::size_t slot = 0; slot < slots.size(); ++slot) slots[slot] = is_estimated_[slot] ? slots[slot] : 0;
+    // The factor's rows are a subsequence of the slots, so they can be gathered in place.
+    for (std::size_t row = 0; row < slots_.size(); ++row) slots[row] = slots[slots_[row]];
     factor_.solve(slots.data());
     return as_step(slots);
   }
@@ -55,28 +57,52 @@ class Information {
   [[nodiscard]] Directions inverse(double scale) const {
     const Symmetric root = factor_.inverse_of_transpose();
     Directions result;
-    Vector slots(coordinates_.size());
-    for (std::size_t slot = 0; slot < coordinates_.size(); ++slot) {
-      if (!is_estimated_[slot] || std::ranges::binary_search(factor_.dropped(), slot)) continue;
-      for (std::size_t j = 0; j <= slot; ++j) slots[j] = scale * root[slot][j];
-      result.push_back(as_step(slots));
+    Vector values(slots_.size());
+    for (std::size_t row = 0; row < slots_.size(); ++row) {
+      if (std::ranges::binary_search(factor_.dropped(), row)) continue;
+      for (std::size_t j = 0; j <= row; ++j) values[j] = scale * root[row][j];
+      result.push_back(as_step(values));
     }
     return result;
   }
 
-  /// A basis of the steps that change no margin that has any curvature.
+  /// A basis of the steps that change no margin that has any curvature, and no held slot.
   [[nodiscard]] Directions flat_directions() const {
     Directions result;
-    Vector slots(coordinates_.size());
-    for (const std::size_t slot : factor_.dropped()) {
-      factor_.dependency(slot, slots.data());
-      result.push_back(as_step(slots));
+    for (const std::size_t slot : empty_slots_) {
+      Vector slots(coordinates_.size());
+      slots[slot] = 1;
+      coordinates_.scatter(slots.data(), result.emplace_back(size_));
     }
+    Vector values(slots_.size());
+    for (const std::size_t row : factor_.dropped()) {
+      factor_.dependency(row, values.data());
+      result.push_back(as_step(values));
+    }
+    return result;
+  }
+
+  /// One slot for each flat direction, ascending. With these held, no flat direction is left.
+  [[nodiscard]] std::vector<std::size_t> flat_slots() const {
+    std::vector<std::size_t> result = empty_slots_;
+    for (const std::size_t row : factor_.dropped()) result.push_back(slots_[row]);
+    std::sort(result.begin(), result.end());
     return result;
   }
 
  private:
-  [[nodiscard]] Vector as_step(const Vector& slots) const {
+  [[nodiscard]] Symmetric restricted(const Symmetric& matrix) const {
+    Symmetric part(slots_.size());
+    for (std::size_t a = 0; a < slots_.size(); ++a) {
+      for (std::size_t b = a; b < slots_.size(); ++b) part[a][b] = matrix[slots_[a]][slots_[b]];
+    }
+    return part;
+  }
+
+  /// From one value for each row of the factor.
+  [[nodiscard]] Vector as_step(const Vector& values) const {
+    Vector slots(coordinates_.size());
+    for (std::size_t row = 0; row < slots_.size(); ++row) slots[slots_[row]] = values[row];
     Vector step(size_);
     coordinates_.scatter(slots.data(), step);
     return step;
@@ -84,7 +110,10 @@ class Information {
 
   Coordinates coordinates_;
   std::size_t size_;
-  std::vector<bool> is_estimated_;
+  /// The slot behind each row of the factor.
+  std::vector<std::size_t> slots_;
+  /// Slots with no curvature at all, which need not be factorised to be found flat.
+  std::vector<std::size_t> empty_slots_;
   Cholesky factor_;
 };
 

@@ -1,46 +1,46 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "xlogistic/separation/cone.hpp"
-#include "xlogistic/separation/margins.hpp"
-#include "xlogistic/solver/driver/starting_point.hpp"
+#include "xlogistic/separation/class_ranges.hpp"
+#include "xlogistic/separation/escapes.hpp"
 #include "xlogistic/stats/likelihood.hpp"
 #include "xlogistic/stats/summary.hpp"
 
 namespace xlogistic::detail {
 
-/// Where the likelihood of separated data leads. Some margins go to infinity; the rest is an ordinary fit, which
-/// settles some contrasts of the parameters and leaves the others to run off.
+/// Where the likelihood of separated data leads (Albert and Anderson, "On the existence of maximum likelihood estimates
+/// in logistic regression models", 1984). Some margins go to infinity. The others overlap and make an ordinary fit,
+/// which determines some contrasts of the parameters and leaves the rest infinite or undetermined.
 ///
-/// Newton's method sets aside each margin that grows large, until it converges, which proves that the margins left
-/// cannot be separated. Any escape must keep those as they are, so the exact question is then asked in the few
-/// directions that do, of the margins set aside only.
+/// The margins that a single column sends to infinity are set aside first. Newton's method then sets aside each margin
+/// that it saturates, until it converges, which proves that the remaining margins overlap. An escape must leave those
+/// unchanged, so only the few directions that do are searched to decide which saturated margins are truly infinite.
 class LimitFit {
  public:
-  explicit LimitFit(const Conditioned& whole)
-      : given_(whole.observations()),
-        observations_(given_),
-        objective_(with_observations(whole, observations_)),
-        likelihood_(objective_, false) {
-    restore_margins();
-    const Likelihood::State trial = fit(true);
-    const std::vector<Margin> suspects = std::move(gone_);
-    restore_margins();
-    const auto [faces, cone] = cone_of(suspects, flat_directions(trial));
-    const std::vector<bool> is_open = cone.open_faces();
-    for (std::size_t f = 0; f < faces.size(); ++f) {
-      if (is_open[f]) set_aside(faces[f]);
+  /// `start` is where a solver stopped, which saves most of the steps. It may be empty.
+  explicit LimitFit(const Conditioned& whole, const Vector& start = {})
+      : overlap_(whole), objective_(overlap_.objective()), likelihood_(objective_, false) {
+    ClassRanges(whole).for_each_infinite_margin([&](std::size_t i, std::size_t k) { overlap_.set_aside({i, k}); });
+    const std::size_t certain = overlap_.aside().size();
+    hold_flat_directions();
+    Likelihood::State state = starting_state(start);
+    iterate(state, overlap_proved, true);
+    if (objective_.ranks().any(overlap_.aside().size() > certain)) {
+      // Margins that come back may have drifted far to the wrong side while nothing held them.
+      state = restore_finite_margins(certain) ? starting_state(start) : starting_state(state.point.parameters);
     }
-    is_separated_ = objective_.ranks().any(!gone_.empty());
-    best_.emplace(fit(false));
-    escapes_ = flat_directions(*best_);
-    cone_.emplace(cone_of(gone_, escapes_).second);
+    has_converged_ = iterate(state, settled, false);
+    is_separated_ = objective_.ranks().any(!overlap_.aside().empty());
+    // A direction that rounding has left with no curvature determines nothing either.
+    for (Vector& direction : state.curvature.flat_directions()) flat_.push_back(std::move(direction));
+    escapes_.emplace(objective_, std::exchange(flat_, {}), overlap_.aside());
+    best_.emplace(std::move(state));
   }
 
   [[nodiscard]] bool is_separated() const { return is_separated_; }
@@ -49,124 +49,82 @@ class LimitFit {
   [[nodiscard]] const Likelihood& likelihood() const { return likelihood_; }
   [[nodiscard]] const Likelihood::State& best() const { return best_.value(); }
 
-  /// What becomes of contrast·parameters.
+  /// What becomes of contrast·parameters. If the fit did not converge, nothing is known to be finite.
   [[nodiscard]] Estimate fate(const Vector& contrast) const {
-    double size = 0;
-    for (std::size_t p = 0; p < contrast.size(); ++p) size += contrast[p] != 0 ? std::abs(contrast[p]) / unit(p) : 0;
-    Vector rates(escapes_.size());
-    for (std::size_t e = 0; e < escapes_.size(); ++e) rates[e] = dot(objective_.execution(), contrast, escapes_[e]);
-    const double length = std::sqrt(dot(objective_.execution(), rates, rates));
-    if (length <= 10 * Cone::tolerance * size) return Estimate::finite;
-    // A cone of very many dimensions takes too long to explore; there only the plain cases get a sign.
-    const std::size_t steps = escapes_.size() <= 100 ? 20 * escapes_.size() + 100 : 4;
-    const auto can_go = [&](double sign) {
-      Vector toward(rates.size());
-      add_scaled(objective_.execution(), toward, sign / length, rates, toward.data());
-      return cone_.value().reaches(toward, steps);
-    };
-    if (!can_go(-1)) return Estimate::plus_infinity;
-    return can_go(1) ? Estimate::undetermined : Estimate::minus_infinity;
+    if (!has_converged_) return Estimate::undetermined;
+    const auto [up, down] = escapes_.value().ways(contrast);
+    if (up == down) return up ? Estimate::undetermined : Estimate::finite;
+    return up ? Estimate::plus_infinity : Estimate::minus_infinity;
   }
 
  private:
-  struct Margin {
-    std::size_t row;
-    std::size_t other;
-    auto operator<=>(const Margin&) const = default;
-  };
+  /// Each Newton step along an escape raises some margin by about 1, so a far smaller step shows that none is left.
+  static constexpr double overlap_proved = 1e-2;
+  /// A step that moves margins by δ leaves an error of δ², so after this one only rounding is left.
+  static constexpr double settled = 1e-6;
+  /// An escape needs about a dozen steps to saturate, and one escape may uncover another.
+  static constexpr int most_steps = 200;
 
-  void restore_margins() {
-    gone_.clear();
-    observations_.offsets =
-        given_.offsets.empty() ? RowTable(objective_.outputs(), objective_.own_rows()) : given_.offsets;
-  }
-
-  /// An offset this large leaves the margin no loss and no curvature.
-  void set_aside(Margin margin) {
-    constexpr double endless = 1e100;
-    const bool is_binary = objective_.outputs() == 1;
-    observations_.offsets[is_binary ? 0 : margin.other][margin.row] =
-        is_binary && margin.other == 0 ? endless : -endless;
-    gone_.push_back(margin);
-  }
-
-  /// Returns whether there were any.
-  bool set_aside_far_margins(const Point& point) {
-    const std::size_t before = gone_.size();
-    all_margins(objective_, [&](std::size_t i, std::size_t other) {
-      const double lead =
-          margin(objective_, point.scores, i, other) + margin(objective_, observations_.offsets, i, other);
-      if (lead > 16 && lead < 1e99) set_aside({i, other});
-      return true;
-    });
-    return objective_.ranks().any(gone_.size() > before);
-  }
-
-  Likelihood::State fit(bool sets_aside) {
-    Likelihood::State state = likelihood_.at(Vector(objective_.size()));
-    for (int iteration = 0; iteration < 1000; ++iteration) {
+  /// Newton's method. Returns whether it got to a step that moved no remaining margin by more than `tolerance`.
+  bool iterate(Likelihood::State& state, double tolerance, bool sets_aside) {
+    for (int step = 0; step < most_steps; ++step) {
       const Point before = state.point;
-      if (likelihood_.step(state) == overflowed) break;
-      if (sets_aside && set_aside_far_margins(state.point)) {
+      const bool has_moved = likelihood_.step(state) != overflowed;
+      if (sets_aside && overlap_.set_aside_saturated(state.point)) {
         state = likelihood_.at(state.point.parameters);
-      } else if (movement(objective_, before, state.point).largest_live < 1e-6) {
-        return state;
+      } else if (!has_moved || movement(objective_, before, state.point).largest_live < tolerance) {
+        return has_moved;
       }
     }
-    has_converged_ = false;
-    return state;
+    return false;
   }
 
-  /// How far a unit of parameter p can move a score.
-  [[nodiscard]] double unit(std::size_t p) const {
-    const std::size_t j = p / objective_.outputs();
-    return j < objective_.columns() ? objective_.statistics(j).magnitude() + 1e-300 : 1;
+  /// Far from the data there is no curvature to go by, so a start that is worse than 0 is not taken.
+  [[nodiscard]] Likelihood::State starting_state(const Vector& start) {
+    const Vector zeros(objective_.size());
+    return likelihood_.at(!start.empty() && objective_.value(start) < objective_.value(zeros) ? start : zeros);
   }
 
-  /// Each scaled so that its largest part moves a score by about 1.
-  [[nodiscard]] Directions flat_directions(const Likelihood::State& state) const {
-    Directions directions = state.curvature.flat_directions();
-    for (Vector& direction : directions) {
-      double largest = 0;
-      for (std::size_t p = 0; p < direction.size(); ++p) largest = std::max(largest, std::abs(direction[p]) * unit(p));
-      for (double& value : direction) value /= largest;
-    }
-    return directions;
+  /// Brings back the margins after the first `certain` that no escape raises. Returns whether there were any.
+  bool restore_finite_margins(std::size_t certain) {
+    const std::vector<Margin> suspects(overlap_.aside().begin() + static_cast<std::ptrdiff_t>(certain),
+                                       overlap_.aside().end());
+    hold_flat_directions();
+    const std::vector<Margin> infinite = Escapes(objective_, flat_, suspects).infinite_margins();
+    if (!objective_.ranks().any(infinite.size() < suspects.size())) return false;
+    overlap_.restore_after(certain);
+    for (const Margin margin : infinite) overlap_.set_aside(margin);
+    hold_flat_directions();
+    return true;
   }
 
-  /// The combinations of `directions` that lower none of the margins, and the margin behind each face.
-  [[nodiscard]] std::pair<std::vector<Margin>, Cone> cone_of(std::vector<Margin> margins,
-                                                             const Directions& directions) const {
-    std::sort(margins.begin(), margins.end());
-    std::pair<std::vector<Margin>, Cone> result{
-        {}, Cone(directions.size(), objective_.execution().simd, objective_.ranks())};
-    Vector rates(directions.size());
-    auto next = margins.begin();
-    for_each_row_effects(
-        objective_.matrix(), objective_.outputs(), directions, 1, [&](std::size_t /*part*/, const RowEffects& effects) {
-          for (; next != margins.end() && next->row == effects.row(); ++next) {
-            for (std::size_t e = 0; e < rates.size(); ++e) {
-              const double rate = effects.on_class(e, given_.class_of(next->row)) - effects.on_class(e, next->other);
-              rates[e] = std::abs(rate) > 1e-11 ? rate : 0;
-            }
-            if (is_zero(rates)) continue;
-            result.first.push_back(*next);
-            result.second.add_face(rates.data());
-          }
-        });
-    return result;
+  /// Finds the steps that change no remaining margin, and keeps Newton's method from taking them. Which those are
+  /// depends on X alone, so they are found with even weights, where no small curvature can pass for none.
+  void hold_flat_directions() {
+    flat_.clear();
+    likelihood_.hold({});
+    const std::size_t aside = objective_.ranks().total(overlap_.aside().size());
+    if (aside == 0) return;
+    const Observations even = overlap_.evenly_weighted();
+    Conditioned objective = with_observations(objective_, even);
+    Point origin{Vector(objective.size()), {}, RowTable(objective.outputs(), objective.own_rows())};
+    // A sum of n terms can be off by n units of rounding. The cap is the curvature of one row in a billion.
+    constexpr double most_noise = 1e-9;
+    const double rows = even.total - static_cast<double>(aside) / static_cast<double>(objective.family().classes() - 1);
+    const double noise = std::min(Cholesky::rounding + rows * std::numeric_limits<double>::epsilon(), most_noise);
+    const Information information(objective, origin, {}, noise);
+    flat_ = information.flat_directions();
+    likelihood_.hold(information.flat_slots());
   }
 
-  const Observations& given_;
-  Observations observations_;
-  Conditioned objective_;
+  Overlap overlap_;
+  Conditioned& objective_;
   Likelihood likelihood_;
-  std::vector<Margin> gone_;
+  Directions flat_;
   bool is_separated_ = false;
-  bool has_converged_ = true;
+  bool has_converged_ = false;
   std::optional<Likelihood::State> best_;
-  Directions escapes_;
-  std::optional<Cone> cone_;
+  std::optional<Escapes> escapes_;
 };
 
 }  // namespace xlogistic::detail

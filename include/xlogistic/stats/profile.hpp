@@ -9,7 +9,8 @@
 
 namespace xlogistic::detail {
 
-/// The likelihood as a function of one contrast of the parameters, with all else at its best.
+/// The likelihood as a function of one contrast of the parameters, with all else at its best. For the intervals that it
+/// gives, see Venzon and Moolgavkar, "A method for computing profile-likelihood-based confidence intervals" (1988).
 class Profile {
  public:
   Profile(const Likelihood& likelihood, const Likelihood::State& best, Vector contrast)
@@ -30,7 +31,7 @@ class Profile {
     double inside = 0;
     double outside = unbounded;
     double distance = std::abs(z) * std::sqrt(along(best_.curvature.solve(contrast_)) / total());
-    for (int iteration = 0; iteration < 100; ++iteration) {
+    for (int iteration = 0; iteration < most_trials; ++iteration) {
       Likelihood::State next = state;
       if (!move(next, estimate_ + sign * distance)) {
         distance = (inside + distance) / 2;
@@ -41,15 +42,27 @@ class Profile {
       (root < std::abs(z) ? inside : outside) = distance;
       const Vector toward = state.curvature.solve(contrast_);
       const double slope = sign * total() * dot(execution(), state.point.gradient, toward) / along(toward);
-      const double newton = distance + (std::abs(z) - root) * root / std::max(slope, 1e-300);
-      if (std::abs(root - std::abs(z)) < 1e-5) return estimate_ + sign * newton;
-      distance = newton > inside && newton < outside ? std::min(newton, 4 * distance)
-                                                     : std::min((inside + outside) / 2, 4 * distance);
+      const double newton = distance + (std::abs(z) - root) * root / std::max(slope, least_slope);
+      if (std::abs(root - std::abs(z)) < root_tolerance) return estimate_ + sign * newton;
+      distance =
+          std::min(newton > inside && newton < outside ? newton : (inside + outside) / 2, most_growth * distance);
     }
     return {};
   }
 
  private:
+  /// Enough for bisection to use up all digits, should Newton's method never help.
+  static constexpr int most_trials = 100;
+  /// The last Newton step squares this error in z, which leaves about ten digits.
+  static constexpr double root_tolerance = 1e-5;
+  /// Of each inner fit, in log-likelihood: far below what `root_tolerance` can see.
+  static constexpr double likelihood_tolerance = 1e-10;
+  /// A flat profile could send the next trial to where all rows are saturated, so distances grow by at most this
+  /// factor.
+  static constexpr double most_growth = 4;
+  /// Keeps a division finite where the profile is flat.
+  static constexpr double least_slope = 1e-300;
+
   [[nodiscard]] const Execution& execution() const { return likelihood_.objective().execution(); }
   [[nodiscard]] double total() const { return likelihood_.objective().total_weight(); }
   [[nodiscard]] double along(const Vector& v) const { return dot(execution(), contrast_, v); }
@@ -66,7 +79,7 @@ class Profile {
     likelihood_.objective().take_step(state.point.parameters, (value - along(state.point.parameters)) / along(toward),
                                       toward, parameters);
     state = likelihood_.at(std::move(parameters));
-    return likelihood_.minimise(state, 1e-10, &contrast_);
+    return likelihood_.minimise(state, likelihood_tolerance, &contrast_);
   }
 
   const Likelihood& likelihood_;
