@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/matrix/borrow.hpp"
+#include "xlogistic/matrix/make_matrix.hpp"
 
 namespace xlogistic::detail {
 
@@ -28,58 +27,51 @@ struct Replacement {
   }
 };
 
-/// A copy of a matrix, dense or sparse like it, with some columns replaced. No replacement reads another's column.
-class ReplacedColumns {
- public:
-  ReplacedColumns(const Matrix& source, std::span<const Replacement> replacements)
-      : matrix_(source.is_sparse() ? copy_sparse(source, replacements) : copy_dense(source, replacements)) {}
-
-  [[nodiscard]] const Matrix& matrix() const { return *matrix_; }
-
- private:
-  std::unique_ptr<Matrix> copy_dense(const Matrix& source, std::span<const Replacement> replacements) {
-    const std::size_t columns = source.columns();
-    dense_ = Vector(source.rows() * columns);
-    run_shares(source.rows(), source.parts(1), [&](std::size_t /*part*/, Range rows) {
-      for (std::size_t i = rows.begin; i < rows.end; ++i) {
-        double* row = &dense_[i * columns];
-        source.read_row(i, [row](std::size_t j, double value) { row[j] = value; });
-        for (const Replacement& replacement : replacements) row[replacement.column] = replacement.value(row);
-      }
-    });
-    return dense_matrix(
-        DenseStorage<double>{dense_.data(), source.rows(), columns, static_cast<std::ptrdiff_t>(columns), 1},
-        source.execution());
-  }
-
-  std::unique_ptr<Matrix> copy_sparse(const Matrix& source, std::span<const Replacement> replacements) {
-    std::vector<bool> is_replaced(source.columns());
-    for (const Replacement& replacement : replacements) is_replaced[replacement.column] = true;
-    const auto store = [&](std::size_t j, double value) {
-      if (magnitude_bits(value) == 0) return;
-      values_.push_back(value);
-      indices_.push_back(static_cast<std::int64_t>(j));
-    };
-    Vector row(source.columns());
-    offsets_.push_back(0);
-    for (std::size_t i = 0; i < source.rows(); ++i) {
-      source.read_row(i, [&](std::size_t j, double value) {
-        row[j] = value;
-        if (!is_replaced[j]) store(j, value);
-      });
-      for (const Replacement& replacement : replacements) store(replacement.column, replacement.value(row.data()));
-      source.read_row(i, [&](std::size_t j, double /*value*/) { row[j] = 0; });
-      offsets_.push_back(static_cast<std::int64_t>(values_.size()));
+inline std::unique_ptr<Matrix> replace_dense_columns(const Matrix& source, std::span<const Replacement> replacements) {
+  const std::size_t columns = source.columns();
+  const auto copy = std::make_shared<Vector>(source.rows() * columns);
+  run_shares(source.rows(), source.parts(1), [&](std::size_t /*part*/, Range rows) {
+    for (std::size_t i = rows.begin; i < rows.end; ++i) {
+      double* row = copy->data() + i * columns;
+      source.read_row(i, [row](std::size_t j, double value) { row[j] = value; });
+      for (const Replacement& replacement : replacements) row[replacement.column] = replacement.value(row);
     }
-    return sparse_matrix(CsrView<double, std::int64_t>(source.rows(), source.columns(), values_, indices_, offsets_),
-                         source.execution());
-  }
+  });
+  const auto stride = static_cast<std::ptrdiff_t>(columns);
+  return dense_matrix(DenseStorage<double>{copy->data(), source.rows(), columns, stride, 1, 1, copy},
+                      source.execution());
+}
 
-  Vector dense_;
-  std::vector<double> values_;
-  std::vector<std::int64_t> indices_;
-  std::vector<std::int64_t> offsets_;
-  std::unique_ptr<Matrix> matrix_;
-};
+inline std::unique_ptr<Matrix> replace_sparse_columns(const Matrix& source, std::span<const Replacement> replacements) {
+  std::vector<bool> is_replaced(source.columns());
+  for (const Replacement& replacement : replacements) is_replaced[replacement.column] = true;
+  std::vector<double> values;
+  std::vector<std::int64_t> indices;
+  std::vector<std::int64_t> offsets{0};
+  const auto store = [&](std::size_t j, double value) {
+    if (magnitude_bits(value) == 0) return;
+    values.push_back(value);
+    indices.push_back(static_cast<std::int64_t>(j));
+  };
+  Vector row(source.columns());
+  for (std::size_t i = 0; i < source.rows(); ++i) {
+    source.read_row(i, [&](std::size_t j, double value) {
+      row[j] = value;
+      if (!is_replaced[j]) store(j, value);
+    });
+    for (const Replacement& replacement : replacements) store(replacement.column, replacement.value(row.data()));
+    source.read_row(i, [&](std::size_t j, double /*value*/) { row[j] = 0; });
+    offsets.push_back(static_cast<std::int64_t>(values.size()));
+  }
+  return sparse_matrix(CsrMatrix<double, std::int64_t>(source.rows(), source.columns(), std::move(values),
+                                                       std::move(indices), std::move(offsets)),
+                       source.execution());
+}
+
+/// A copy of a matrix, dense or sparse like it, with some columns replaced. No replacement reads another's column.
+inline std::unique_ptr<Matrix> replace_columns(const Matrix& source, std::span<const Replacement> replacements) {
+  return source.is_sparse() ? replace_sparse_columns(source, replacements)
+                            : replace_dense_columns(source, replacements);
+}
 
 }  // namespace xlogistic::detail

@@ -59,11 +59,11 @@ class Aliasing {
 
   struct Replaced {
     Replaced(const Conditioned& source, std::span<const Replacement> replacements)
-        : copy(together(source.ranks().team(), [&] { return ReplacedColumns(source.matrix(), replacements); })),
-          objective(copy.matrix(), source.observations(), source.penalty(), source.has_intercept(),
-                    column_statistics(copy.matrix(), source.observations())) {}
+        : copy(together(source.ranks().team(), [&] { return replace_columns(source.matrix(), replacements); })),
+          objective(*copy, source.observations(), source.penalty(), source.has_intercept(),
+                    column_statistics(*copy, source.observations())) {}
 
-    ReplacedColumns copy;
+    std::unique_ptr<Matrix> copy;
     Conditioned objective;
   };
 

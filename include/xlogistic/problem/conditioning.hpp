@@ -11,6 +11,7 @@
 
 #include "xlogistic/problem/aliasing.hpp"
 #include "xlogistic/problem/conditioned.hpp"
+#include "xlogistic/problem/deviations.hpp"
 
 namespace xlogistic::detail {
 
@@ -27,7 +28,7 @@ class Conditioning {
     if (!user.has_intercept()) find_intercept_column(statistics, penalty);
     const bool intercept = user.has_intercept() || intercept_column_.has_value();
     if (choose_transform(statistics, penalty, intercept, user.matrix().is_sparse())) {
-      shifted_ = shifted(user, shifts_, scales_);
+      shifted_ = together(user.ranks().team(), [&] { return user.matrix().shifted(shifts_, scales_); });
       statistics = column_statistics(*shifted_, user.observations());
       rescale(penalty);
     }
@@ -61,11 +62,6 @@ class Conditioning {
     weights[column] = 1;
     mix(weights.data(), 1);
     return weights;
-  }
-
-  /// With `standardize`: a column's standard deviation in the user's units.
-  [[nodiscard]] double deviation(std::size_t j) const {
-    return unmixed_->penalty().units[j] / (shifted_ ? scales_[j] : 1);
   }
 
   [[nodiscard]] std::vector<std::size_t> constant_columns() const {
@@ -201,24 +197,15 @@ class Conditioning {
     return !shifts_.empty();
   }
 
-  /// Without an intercept no column is shifted, and the variance of one that is far off centre takes another pass.
+  /// Without an intercept no column is shifted, so the variance of one that is far off centre must be measured again.
   void set_deviations(const Objective& user, const std::vector<ColumnStatistics>& statistics, Vector& out) const {
-    const Vector scales = shifted_ ? scales_ : Vector(columns_, 1);
-    Vector means(columns_);
+    Vector measured;
     for (std::size_t j = 0; j < columns_; ++j) {
       const ColumnStatistics& column = statistics[j];
-      out[j] = std::sqrt(column.variance());
-      const bool is_shifted = shifted_ && shifts_[j] != 0;
-      if (!is_shifted && !column.is_constant() && column.variance() < off_centre * column.mean_square)
-        means[j] = column.mean / scales[j];
+      const bool cancels = !column.is_constant() && column.variance() < off_centre * column.mean_square;
+      if (cancels && measured.empty()) measured = column_deviations(user.matrix(), user.observations());
+      out[j] = cancels ? measured[j] * (shifted_ ? scales_[j] : 1) : std::sqrt(column.variance());
     }
-    if (is_zero(means)) return;
-    const auto centred = column_statistics(*shifted(user, means, scales), user.observations());
-    for (std::size_t j = 0; j < columns_; ++j) out[j] = means[j] != 0 ? std::sqrt(centred[j].variance()) : out[j];
-  }
-
-  static std::unique_ptr<Matrix> shifted(const Objective& user, const Vector& shifts, const Vector& scales) {
-    return together(user.ranks().team(), [&] { return user.matrix().shifted(shifts, scales); });
   }
 
   void rescale(Penalty& penalty) const {
