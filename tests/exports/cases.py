@@ -4,6 +4,7 @@ import json
 import math
 import os
 import random
+import re
 import subprocess
 import tempfile
 import unittest
@@ -27,6 +28,11 @@ AWKWARD = [
 ]
 
 
+def as_read(cell: str) -> str:
+    """The readers trim a cell, and take 2.0 for 2."""
+    return re.sub(r"^(-?(0|[1-9][0-9]*))[.,]0$", r"\1", cell.strip(" \u00a0"))
+
+
 @dataclass
 class Case:
     name: str
@@ -43,7 +49,7 @@ class Case:
         return self.encoding["class_names"][label] if self.encoding["class_names"] else str(label)
 
     def is_missing(self, cell: Cell) -> bool:
-        text = cell if isinstance(cell, str) else f"{cell:g}"
+        text = as_read(cell) if isinstance(cell, str) else f"{cell:g}"
         return text.lower() in ["", "nan"] or (text.lower() if len(text) > 2 else text) in self.encoding["missing"]
 
     def offset(self, row: list[Cell]) -> float:
@@ -60,8 +66,10 @@ class Case:
             if "levels" not in column:
                 features.append(column.get("fill", math.nan) if self.is_missing(cell) else cell)
                 continue
-            text = column.get("fill", cell) if self.is_missing(cell) else cell
+            text = column.get("fill", cell) if self.is_missing(cell) else as_read(cell)
             fold = str.lower if self.encoding["merges_case"] or text.lower() in ["true", "false"] else str
+            if fold(text) not in map(fold, column["levels"]):
+                text = column.get("fill", text)
             indicators = [float(fold(level) == fold(text)) for level in column["levels"]]
             features += [x if any(indicators) else math.nan for x in indicators[column["has_reference"] :]]
         return features
@@ -121,7 +129,17 @@ def all_cases() -> list[Case]:
     coded = make_model([0, 1], [[0.1, 0.2, 1]], [0], inputs=gaps, offset="d", missing=["NA", "nan", "-999", "0.5"])
     coded_rows = [[-999, 1, "TRUE", 0], [0.5, 1, "false", 0], [1, -999, "True", 0], [1, 1, "True", -999]]
     coded_rows += [[1, 1, text, 0] for text in ["NaN", "NA", "Na", "-999"]]
+    grades = [{"name": "grade", "levels": ["1", "2", "2.5"], "has_reference": True}]
+    grade_rows = [[cell] for cell in ["1.0", "2.0", "2,0", "2", " 2", "2.0\u00a0", "2.5", "2.50", "02", "4", ""]]
+
+    def graded(**more: str) -> Json:
+        members = {"pooled_labels": [], "weights": "", "levels_by_value": False}
+        return make_model([0, 1], [[1, 2]], [-1], inputs=[grades[0] | more], **members) | {"xlogistic_model": 2}
+
     return [
+        Case("grades", graded(), grade_rows),
+        Case("imputed", graded(fill="2.5"), grade_rows),
+        Case("imputed_reference", graded(fill="1"), grade_rows),
         Case("coded", coded, coded_rows),
         Case("binary", make_model([-1, 1], [[1.5, 2e-300, -0.1]], [0]), normal(5, 3) + extremes),
         Case("softmax", make_model([-7, 3, 2**40], normal(3, 3), [1, 1, 0]), normal(9, 3) + extremes),

@@ -7,12 +7,13 @@
 #include <sstream>
 #include <string>
 #include <string_view>
-#include <xlogistic/io/libsvm/line_parser.hpp>
+#include <xlogistic/io/libsvm/recognize.hpp>
 #include <xlogistic/io/model_file.hpp>
 #include <xlogistic/io/read_array.hpp>
 #include <xlogistic/io/read_data.hpp>
 #include <xlogistic/io/table/cursor.hpp>
 
+#include "../io/random_table.hpp"
 #include "../io/temporary_file.hpp"
 
 namespace {
@@ -21,6 +22,11 @@ namespace xl = xlogistic;
 
 void require(bool holds) {
   if (!holds) std::abort();
+}
+
+xl::Format fuzzed_format() {
+  static const std::string_view name = std::getenv("XLOGISTIC_FUZZ_FORMAT");
+  return name == "table" ? xl::Format::table : name == "libsvm" ? xl::Format::libsvm : xl::Format::array;
 }
 
 xl::ReadOptions options_from(unsigned bits, xl::Format format) {
@@ -58,6 +64,9 @@ void check_cuts(const std::string& text, char delimiter) {
 /// What was read must be finite, must fit in a model file, and must read the same for that model.
 void check_data(const xl::Dataset& data, const std::filesystem::path& path, const xl::ReadOptions& options) {
   require(data.y.size() == data.X.rows());
+  for (const std::vector<std::string>& lines : {data.notes, xl::describe_columns(data.columns)}) {
+    for (const std::string& line : lines) require(xl::detail::without_controls(line) == line);
+  }
   if (data.classes.size() != 2 || data.X.columns() > 1000) return;
   const std::vector<double> zeros(data.X.columns());
   const xl::SavedModel saved{xl::LogisticRegression<double>::from_coefficients(zeros, {0}, data.classes),
@@ -80,11 +89,19 @@ void check_data(const xl::Dataset& data, const std::filesystem::path& path, cons
 
 }  // namespace
 
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, std::size_t room);
+
+/// Changing bytes seldom arrives at a sound table whose columns mix notations, so some inputs start afresh as one.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size, std::size_t room, unsigned seed) {
+  if (fuzzed_format() != xl::Format::table || seed % 16 != 0 || room < 2) return LLVMFuzzerMutate(bytes, size, room);
+  std::string text = test::RandomTable(seed, true).text;
+  if (text.size() >= room) text.resize(text.find_last_of("\r\n", room - 2) + 1);
+  text += static_cast<char>(seed >> 8U & seed >> 16U);
+  return text.copy(reinterpret_cast<char*>(bytes), room);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  static const std::string_view name = std::getenv("XLOGISTIC_FUZZ_FORMAT");
-  const xl::Format format = name == "table"    ? xl::Format::table
-                            : name == "libsvm" ? xl::Format::libsvm
-                                               : xl::Format::array;
+  const xl::Format format = fuzzed_format();
   if (size == 0) return 0;
   const std::string text(bytes, bytes + size - 1);
   const xl::ReadOptions options = options_from(bytes[size - 1], format);
@@ -95,7 +112,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   try {
     if (format == xl::Format::array) xl::read_array(file.path());
     data = xl::read_data(file.path(), options);
-  } catch (const xl::Error&) {
+  } catch (const xl::Error& error) {
+    std::string message = error.what();
+    std::erase(message, '\n');
+    require(xl::detail::without_controls(message) == message);
     return 0;
   }
   check_data(data, file.path(), options);

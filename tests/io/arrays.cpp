@@ -63,6 +63,19 @@ TEST_CASE("npy: each type and order gives the same rows, mapped or read") {
   }
 }
 
+TEST_CASE("npy: three dimensions in Fortran order give what they give in C order") {
+  // numpy.arange(12).reshape(2, 2, 3).ravel(order="F")
+  const std::string file = npy<double>("<f8", "(2, 2, 3)", {0, 6, 3, 9, 1, 7, 4, 10, 2, 8, 5, 11}, "True");
+  const Doubles counted{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
+  const TemporaryFile labels(npy<std::uint8_t>("|u1", "(2,)", {0, 1}));
+  for (const std::string& form : {file, gzipped(file)}) {
+    const auto array = read<double>(form);
+    CHECK(array.shape(2) == 3);
+    CHECK(Doubles(array.begin(), array.end()) == counted);
+    CHECK(values_of(read_text(form, {.labels = labels.path()}).X) == counted);
+  }
+}
+
 TEST_CASE("npy: a fit on a mapped file is the fit in memory") {
   const xt::xtensor<double, 2> x{{0, 1}, {0, 2}, {0, 4}, {1, 3}, {1, 1}, {1, 7}};
   const TemporaryFile features(npy<double>("<f8", "(6, 2)", {x.begin(), x.end()}));

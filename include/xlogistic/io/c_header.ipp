@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <ostream>
 #include <set>
 #include <string>
@@ -201,14 +202,18 @@ class CHeader {
     const std::string table = code(join("@_levels_", field_names_.size()));
     const auto spellings = level_spellings(input, encoding_);
     tables_ += code(join("\nstatic const @_level ", table, "[] = {\n"));
-    for (const auto& [text, place] : spellings) {
-      const std::string feature =
-          place < input.first_level() ? "-1" : std::to_string(first_feature + place - input.first_level());
-      tables_ += "  {" + strings_.expression(text) + ", " + feature + "},\n";
-    }
+    const auto feature_of = [&](std::size_t place) {
+      return place < input.first_level() ? "-1" : std::to_string(first_feature + place - input.first_level());
+    };
+    for (const auto& [text, place] : spellings)
+      tables_ += "  {" + strings_.expression(text) + ", " + feature_of(place) + "},\n";
     tables_ += "};\n";
+    const std::optional<std::size_t> unseen = place_of_unseen(input);
+    const std::string otherwise = !unseen                         ? "return @_no_prediction(probabilities);"
+                                  : *unseen < input.first_level() ? "{ /* as the reference level */ }"
+                                                                  : "@_add(" + feature_of(*unseen) + ", 1, scores);";
     return code(join("  if (!@_add_level(", table, ", ", spellings.size(), ", ",
-                     declare_field(input.name, "const char *"), ", scores)) return @_no_prediction(probabilities);\n"));
+                     declare_field(input.name, "const char *"), ", scores)) ", otherwise, '\n'));
   }
 
   std::string row_functions() {

@@ -124,7 +124,7 @@ class OnnxExport {
     return cast(graph_.apply("ReduceSum", {cast(flags, OnnxType::int64), graph_.integers({1})}), OnnxType::flag);
   }
 
-  /// Looks up a row of weights for each cell. The last row, of NaN, is for text that is no level.
+  /// Looks up a row of weights for each cell. The last row, of NaN, is for text that stands for no level.
   Name category_term(const Input& input, const Name& column, std::size_t first_feature) {
     std::vector<std::string> texts;
     std::vector<std::int64_t> places;
@@ -132,11 +132,12 @@ class OnnxExport {
       texts.push_back(checked(text));
       places.push_back(static_cast<std::int64_t>(place));
     }
-    const Name place =
-        graph_.apply("LabelEncoder", {column},
-                     {onnx_attribute::texts("keys_strings", texts), onnx_attribute::integers("values_int64s", places),
-                      onnx_attribute::integer("default_int64", std::ssize(input.levels))},
-                     OnnxGraph::ml_domain);
+    const Name place = graph_.apply(
+        "LabelEncoder", {column},
+        {onnx_attribute::texts("keys_strings", texts), onnx_attribute::integers("values_int64s", places),
+         onnx_attribute::integer("default_int64",
+                                 static_cast<std::int64_t>(place_of_unseen(input).value_or(input.levels.size())))},
+        OnnxGraph::ml_domain);
     std::vector<double> table(input.first_level() * outputs());
     append_weights(first_feature, input.width(), table);
     table.resize(table.size() + outputs(), no_value);

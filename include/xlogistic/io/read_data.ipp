@@ -1,5 +1,7 @@
 #pragma once
 
+#include "xlogistic/io/input/foreign_formats.hpp"
+#include "xlogistic/io/libsvm/recognize.hpp"
 #include "xlogistic/io/read_data.hpp"
 
 #include <algorithm>
@@ -22,9 +24,12 @@ inline const char* format_name(Format format) {
 /// Empty for a file that says nothing, such as an empty one.
 inline std::optional<Format> find_format(Source& source, const ReadOptions& options, const Request& request) {
   if (options.format == Format::array || (!options.format && (is_npy(source) || is_idx(source)))) return Format::array;
+  refuse_foreign_binary(source);
   const std::string sample = read_sample(source);
   if (sample.find_first_not_of(" \t\r\n") == std::string::npos) return {};
   if (options.format) return options.format;
+  if (const char* const what = foreign_text_format(sample); what != nullptr && !options.skip)
+    fail(source.name(), ": this is ", what);
   if (request.encoding && request.encoding->format != Format::array && !looks_like_libsvm(sample)) {
     // A LIBSVM row may be only a label.
     const bool is_bare = sample.find_first_of(",;|") == std::string::npos;

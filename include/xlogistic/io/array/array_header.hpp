@@ -16,7 +16,9 @@
 #include <string_view>
 #include <vector>
 
+#include "xlogistic/io/array/numpy_type.hpp"
 #include "xlogistic/io/cells/text.hpp"
+#include "xlogistic/io/input/foreign_formats.hpp"
 #include "xlogistic/io/input/source.hpp"
 
 namespace xlogistic::detail {
@@ -36,23 +38,9 @@ struct ArrayHeader {
   bool is_column_major = false;
   std::vector<std::size_t> shape;
 
-  /// Calls visit(T{}) with the type of the values. False if it is none that is read.
-  template <std::invocable<double> Visit>
-  bool with_type(const Visit& visit) const {
-    const auto visit_if = [&]<Number T>(T value) {
-      const bool is_it = holds<T>();
-      if (is_it) visit(value);
-      return is_it;
-    };
-    return std::apply([&](auto... values) { return (visit_if(values) || ...); },
-                      std::tuple<double, float, std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t,
-                                 std::int32_t, std::uint64_t, std::int64_t>{});
-  }
-
   template <Number T>
   [[nodiscard]] bool holds() const {
-    const char kind = std::floating_point<T> ? 'f' : std::signed_integral<T> ? 'i' : 'u';
-    return type == std::string{kind, static_cast<char>('0' + sizeof(T))};
+    return type == numpy_type<T>();
   }
 
   [[nodiscard]] std::size_t value_bytes() const { return static_cast<std::size_t>(type[1] - '0'); }
@@ -128,7 +116,7 @@ inline ArrayHeader read_npy_header(Source& source) {
                      value_of("fortran_order").starts_with("True"),
                      {}};
   if (header.type == "b1") header.type = "u1";
-  if (!header.with_type([](auto) {}))
+  if (!with_numpy_type(header.type, [](auto) {}))
     fail(file, ": the values are of the type ", shown(type), "; save them as float32, float64, integers or bool");
   std::string_view shape = value_of("shape");
   while (shape.size() > 1 && (shape[0] == '(' || shape[0] == ',') && is_digit(shape[1])) {
@@ -139,14 +127,15 @@ inline ArrayHeader read_npy_header(Source& source) {
   }
   if (header.shape.empty() || (!shape.starts_with(")") && !shape.starts_with(",)")))
     fail(file, ": the npy header's shape is not that of a list or a table");
-  if (header.is_column_major && header.shape.size() > 2)
-    fail(file, ": an array of over two dimensions must be in C order");
   return header;
 }
 
 /// Leaves the source at the first value. The shape is safe to multiply out, but may still be a lie.
 inline ArrayHeader read_array_header(Source& source) {
-  if (!is_npy(source) && !is_idx(source)) fail(source.name(), ": this is neither an npy nor an IDX file");
+  if (!is_npy(source) && !is_idx(source)) {
+    refuse_foreign_binary(source);
+    fail(source.name(), ": this is neither an npy nor an IDX file");
+  }
   ArrayHeader header = is_npy(source) ? read_npy_header(source) : read_idx_header(source);
   std::size_t bytes = sizeof(double);
   for (const std::size_t size : header.shape) {

@@ -32,6 +32,19 @@ struct ArrayRows {
   }
 };
 
+/// Copies an array whose first index runs fastest, as in Fortran, to one whose last index does.
+template <Number T>
+void copy_to_row_major(const Growing<T>& values, const ArrayHeader& header, T* out) {
+  const std::size_t rows = header.rows();
+  const std::size_t columns = header.columns();
+  for (std::size_t stored = 0; stored < columns && rows > 0; ++stored) {
+    std::size_t column = 0;
+    for (std::size_t d = 1, rest = stored; d < header.shape.size(); rest /= header.shape[d++])
+      column = column * header.shape[d] + rest % header.shape[d];
+    for (std::size_t i = 0; i < rows; ++i) out[i * columns + column] = values[stored * rows + i];
+  }
+}
+
 /// The rows of an npy or IDX file, in order. A plain file is mapped, and never copied.
 class ArraySource {
  public:
@@ -57,7 +70,7 @@ class ArraySource {
       if (source_.read(bytes.data(), bytes.size()) < bytes.size())
         header_.require_length(source_.position() - start_, name());
       T* const out = values.extend(part);
-      header_.with_type([&]<Number Stored>(Stored) {
+      with_numpy_type(header_.type, [&]<Number Stored>(Stored) {
         if constexpr (std::same_as<T, Stored> || std::same_as<T, double>) {
           for (std::size_t p = 0; p < part; ++p)
             out[p] = static_cast<T>(load_number<Stored>(&bytes[p * sizeof(Stored)], header_.order));
@@ -79,6 +92,13 @@ class ArraySource {
     };
     const bool is_usable =
         header_.holds<T>() && (sizeof(T) == 1 || header_.order == std::endian::native) && start_ % sizeof(T) == 0;
+    if (!whole_.owner && header_.is_column_major && header_.shape.size() > 2) {
+      // No stride gives an image's pixels in C order, and a model must get the same features from either layout.
+      const Growing<T> stored = read<T>(header_.rows() * columns);
+      const auto values = std::make_shared<Growing<T>>();
+      copy_to_row_major(stored, header_, values->extend(stored.size()));
+      whole_ = {Grid<T>{values->data(), header_.rows(), columns}, values};
+    }
     if (!whole_.owner && is_usable && source_.is_plain_file()) {
       if (const auto mapped = map_file(source_.path(), start_ + header_.bytes()))
         whole_ = {grid(static_cast<const char*>(mapped.get()) + start_, header_.rows()), mapped};

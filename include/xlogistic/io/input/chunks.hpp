@@ -46,7 +46,6 @@ inline std::string read_sample(Source& source) {
   if (source.peek(3) == "\xEF\xBB\xBF") source.skip(3);
   for (std::size_t size = 1U << 16U;; size *= 4) {
     const std::string_view text = source.peek(size);
-    if (text.starts_with("PK\3\4")) fail(source.name(), ": this is a zip archive or a workbook; save it as CSV");
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.substr(0, 16).find('\0') < 16)
       fail(source.name(), ": this is not UTF-8 text; if it has another encoding, such as UTF-16, give --encoding");
     if (text.size() < size) return std::string(text) + '\n';
@@ -68,7 +67,8 @@ class Chunks {
       : source_(source), line_(first_line), chunk_bytes_(chunk_bytes), keeps_rows_(keeps_rows), cut_(std::move(cut)) {}
 
   /// Parses chunks on several threads, and then takes them one at a time, in order. Each thread has a Parsed of its
-  /// own. The error that is first in the file is the one thrown.
+  /// own. A part waits only for chunks that running parts hold, so the parts need not run at the same time. The error
+  /// that is first in the file is the one thrown.
   template <std::default_initializable Parsed>
   void run(const Execution& execution, Callback<const Chunk&, Parsed&> parse, Callback<Parsed&> take) {
     const bool is_short = source_.peek(chunk_bytes_).size() < chunk_bytes_;

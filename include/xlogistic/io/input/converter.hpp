@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "xlogistic/core/error.hpp"
+#include "xlogistic/io/cells/text.hpp"
 
 #if __has_include(<iconv.h>)
 #include <iconv.h>
@@ -23,21 +23,23 @@ class Converter {
 
 #if __has_include(<iconv.h>)
   Converter(const std::string& encoding, std::string file)
-      : encoding_(encoding), file_(std::move(file)), state_(iconv_open("UTF-8", encoding.c_str())) {
+      : encoding_(without_controls(encoding)), file_(std::move(file)), state_(iconv_open("UTF-8", encoding.c_str())) {
     if (reinterpret_cast<std::intptr_t>(state_) == -1)
-      fail("there is no encoding named '", encoding, "'; `iconv -l` lists them");
+      fail("there is no encoding named ", shown(encoding), "; `iconv -l` lists them");
   }
   ~Converter() { iconv_close(state_); }
 
   /// No bytes mean the end of the text.
   std::string convert(const std::string& bytes) {
     pending_ += bytes;
-    std::string text(4 * pending_.size(), '\0');
+    std::string text(4 * pending_.size() + held_back, '\0');
     char* in = pending_.data();
     char* out = text.data();
     std::size_t in_left = pending_.size();
     std::size_t out_left = text.size();
     const bool is_invalid = iconv(state_, &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ;
+    // Some encodings hold a letter back until they know that no accent follows it.
+    if (bytes.empty()) iconv(state_, nullptr, nullptr, &out, &out_left);
     text.resize(text.size() - out_left);
     line_ += static_cast<std::size_t>(std::ranges::count(text, '\n'));
     if (is_invalid || (bytes.empty() && in_left > 0)) fail(file_, ", line ", line_, ": the text is not ", encoding_);
@@ -46,6 +48,9 @@ class Converter {
   }
 
  private:
+  /// Room for the characters that iconv may still hold.
+  static constexpr std::size_t held_back = 32;
+
   std::string encoding_;
   std::string file_;
   iconv_t state_;
@@ -54,7 +59,7 @@ class Converter {
   std::size_t line_ = 1;
 #else
   Converter(const std::string& encoding, const std::string& file) {
-    fail(file, ": this build has no iconv, so it cannot read ", encoding, "; save the file as UTF-8");
+    fail(file, ": this build has no iconv, so it cannot read ", shown(encoding), "; save the file as UTF-8");
   }
   std::string convert(const std::string& bytes) { return bytes; }
 #endif

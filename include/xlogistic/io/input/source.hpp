@@ -1,46 +1,39 @@
 #pragma once
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 #include "xlogistic/core/error.hpp"
 #include "xlogistic/io/input/converter.hpp"
+#include "xlogistic/io/input/gzip.hpp"
 
 namespace xlogistic::detail {
 
 /// The bytes of a file or, for "-", of standard input, unpacked if they are gzipped. Nothing seeks, so pipes work.
 class Source {
  public:
-  /// Past this size, gzip may not expand by more than this ratio. Real data stays under 100, and a bomb nears 1,000.
-  static constexpr std::size_t free_expansion = std::size_t{256} << 20U;
-  static constexpr std::size_t most_expansion = 500;
-
   /// With an `encoding`, the bytes are converted from it to UTF-8.
   explicit Source(const std::filesystem::path& path, const std::string& encoding = {})
-      : path_(path),
-        name_(path == "-" ? "standard input" : path.string()),
-        file_(path == "-" ? gzdopen(0, "rb") : gzopen(name_.c_str(), "rb"), &gzclose) {
-    if (!file_) fail(name_, ": cannot open the file: ", std::generic_category().message(errno));
-    gzbuffer(file_.get(), 1U << 15U);
-    if (!encoding.empty()) converter_ = std::make_unique<Converter>(encoding, name_);
+      : path_(path), file_(path), start_(Gunzip::magic.size(), '\0') {
+    if (!encoding.empty()) converter_ = std::make_unique<Converter>(encoding, name());
+    start_.resize(file_.read(start_.data(), start_.size()));
+    if (start_ == Gunzip::magic) gunzip_.emplace(file_);
   }
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Safe to print.
+  [[nodiscard]] const std::string& name() const { return file_.name(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// How many bytes have been read or skipped.
   [[nodiscard]] std::size_t position() const { return position_; }
 
   /// Whether these bytes are those of a regular file, as they lie.
   [[nodiscard]] bool is_plain_file() const {
-    return path_ != "-" && !converter_ && gzdirect(file_.get()) == 1 && std::filesystem::is_regular_file(path_);
+    return path_ != "-" && !converter_ && !gunzip_ && std::filesystem::is_regular_file(path_);
   }
 
   /// The next `count` bytes, or all that are left, without consuming them.
@@ -75,29 +68,21 @@ class Source {
 
  private:
   std::size_t unpack(char* out, std::size_t count) {
-    const std::size_t got = gzfread(out, 1, count, file_.get());
-    unpacked_ += got;
-    // A truncated stream ends like a whole one: only the status tells them apart.
-    int status = Z_OK;
-    if (got < count) gzerror(file_.get(), &status);
-    if (status == Z_BUF_ERROR) fail(name_, ": the gzip stream is truncated");
-    if (status == Z_ERRNO) fail(name_, ": cannot read the file: ", std::generic_category().message(errno));
-    if (status != Z_OK) fail(name_, ": the gzip stream is damaged");
-    if (unpacked_ > free_expansion && gzdirect(file_.get()) == 0 &&
-        unpacked_ / most_expansion > static_cast<std::size_t>(gzoffset(file_.get()))) {
-      fail(name_, ": the file unpacks to over ", most_expansion, " times its size; if that is right, unpack it first");
-    }
-    return got;
+    if (gunzip_) return gunzip_->read(out, count);
+    const std::size_t early = start_.copy(out, count);
+    start_.erase(0, early);
+    return early + file_.read(out + early, count - early);
   }
 
   std::filesystem::path path_;
-  std::string name_;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  RawFile file_;
+  /// What was read to look for gzip's magic bytes.
+  std::string start_;
+  std::optional<Gunzip> gunzip_;
   std::unique_ptr<Converter> converter_;
   std::string ahead_;
   std::size_t used_ = 0;
   std::size_t position_ = 0;
-  std::size_t unpacked_ = 0;
 };
 
 }  // namespace xlogistic::detail

@@ -126,7 +126,9 @@ class LibsvmParser {
       refuse(shown(word()), " has an index above the limit of ", limits::sparse_index);
     index = static_cast<int>(number);
     at = scan_number_in_line(at + (at[1] == '+' && at[2] != '-' ? 2 : 1), end_, '.', value);
-    if (at == nullptr || !ends_word(*at)) refuse("the value of ", shown(word()), " is not a finite number");
+    if (at == nullptr || !ends_word(*at))
+      refuse("the value of ", shown(word()), " is not a finite number",
+             word().ends_with(':') ? "; in a LIBSVM file, no space may follow the colon" : "");
     at_ = at;
   }
 
@@ -151,28 +153,5 @@ class LibsvmParser {
   std::size_t stored_ = 0;
   std::vector<Entry> entries_;
 };
-
-/// Whether the first lines have index:value pairs, and nothing else but a label.
-inline bool looks_like_libsvm(std::string_view sample) {
-  std::size_t entries = 0;
-  std::size_t others = 0;
-  for (std::size_t lines = 0; !sample.empty() && lines < 100 && entries < 1000; ++lines) {
-    std::string_view line = sample.substr(0, sample.find_first_of("\r\n"));
-    sample.remove_prefix(std::min(line.size() + 1, sample.size()));
-    line = trimmed(line.substr(0, line.find('#')));
-    for (bool is_first = true; !line.empty() && entries + others < 2000; is_first = false) {
-      const std::string_view word = line.substr(0, line.find_first_of(" \t"));
-      line = trimmed(line.substr(word.size()));
-      const std::size_t colon = word.find_first_not_of("0123456789");
-      const bool is_entry =
-          colon > 0 && colon < word.size() && word[colon] == ':' && parse_number(word.substr(colon + 1));
-      entries += is_entry ? 1 : 0;
-      others += is_entry || is_first || word.starts_with("qid:") ? 0U : 1U;
-    }
-    // A header would have come first.
-    if (entries == 0 && others > 0) return false;
-  }
-  return entries > others;
-}
 
 }  // namespace xlogistic::detail

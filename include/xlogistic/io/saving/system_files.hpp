@@ -1,6 +1,6 @@
 #pragma once
 
-// What OutputFile needs of the operating system. A call that fails returns null or false, and sets errno.
+// What reading and writing files need of the operating system. A call that fails returns null or false, and sets errno.
 
 #include <cerrno>
 #include <cstdio>
@@ -9,6 +9,7 @@
 #include <system_error>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #else
 #include <fcntl.h>
@@ -25,6 +26,8 @@ namespace xlogistic::detail {
 inline std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
   return _wfopen(path.c_str(), std::filesystem::path(mode).c_str());
 }
+/// In text mode, Windows would change line ends and stop at the first byte 0x1A.
+inline std::FILE* binary_standard_input() { return _setmode(_fileno(stdin), _O_BINARY) == -1 ? nullptr : stdin; }
 inline bool names_descriptor(const std::filesystem::path&) { return false; }
 inline std::FILE* share_descriptor(const std::filesystem::path&) { return nullptr; }
 inline bool may_write(const std::filesystem::path& path) { return _waccess(path.c_str(), 2) == 0; }
@@ -40,6 +43,8 @@ inline bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0;
 inline std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
   return std::fopen(path.c_str(), mode);
 }
+
+inline std::FILE* binary_standard_input() { return stdin; }
 
 inline std::FILE* file_of_descriptor(int descriptor) {
   if (descriptor < 0) return nullptr;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -15,13 +16,29 @@ namespace xlogistic::detail {
 struct MarkEvidence {
   bool point = false;
   bool comma = false;
+  /// Some such cell is negative or has two decimals, as a version such as 2.1 or a list such as 1,2 is not.
+  bool is_firm = false;
+  /// Cells such as 750, and such as 2.500. Programs that keep zeros after a decimal point would have written 750.000.
+  bool has_bare_hundreds = false;
+  bool has_final_zero = false;
 
   void add(std::string_view cell) {
-    if (point || cell.find_first_of(".,") == std::string_view::npos) return;
+    const std::size_t mark = cell.find_last_of(".,");
+    has_bare_hundreds =
+        has_bare_hundreds || (mark == std::string_view::npos && cell.size() <= 3 && is_digits(cell) && cell != "0");
+    if ((point && is_firm) || mark == std::string_view::npos) return;
     const bool by_point = parse_number(cell, {'.', true}).has_value();
     const bool by_comma = parse_number(cell, {',', true}).has_value();
-    point = by_point && !by_comma;
-    comma = comma || (by_comma && !by_point);
+    has_final_zero = has_final_zero || (by_point && by_comma && cell.ends_with('0'));
+    if (by_point == by_comma) return;
+    (by_point ? point : comma) = true;
+    is_firm = is_firm || cell.starts_with('-') || cell.size() - mark > 2;
+  }
+
+  [[nodiscard]] bool suggests_thousands() const { return has_bare_hundreds && has_final_zero; }
+
+  [[nodiscard]] std::optional<Notation> notation() const {
+    return point || comma ? std::optional(Notation{point ? '.' : ',', true}) : std::nullopt;
   }
 };
 
@@ -32,11 +49,13 @@ struct DecimalMarks {
 
   DecimalMarks() = default;
 
-  /// `given` is the user's mark and `usual` that of the model's own file, or 0. Only the user or a column's own cells
-  /// can say that it groups thousands, since a version number or a list next to it proves nothing.
-  DecimalMarks(const Sample& sample, std::size_t first, std::size_t width, char delimiter, char given, char usual)
+  /// `given` is the user's mark or 0, and `model` is null unless the file is read for one. A column with no evidence of
+  /// its own groups thousands only if the rest of the file leaves no doubt about the mark.
+  DecimalMarks(const Sample& sample, std::size_t first, std::size_t width, char delimiter, char given,
+               const Encoding* model)
       : common(given), of_column(width, {given, true}) {
     if (given != 0) return;
+    const char usual = model != nullptr ? model->decimal : '\0';
     std::vector<MarkEvidence> evidence(width);
     for (std::size_t r = first; r < sample.records().size(); ++r) {
       const std::vector<std::string>& cells = sample.records()[r].cells;
@@ -47,12 +66,23 @@ struct DecimalMarks {
     if (has_point != has_comma) common = has_point ? '.' : ',';
     if (!has_point && !has_comma) common = usual;
 
-    // Spreadsheets write semicolons and tabs in the notation of their country.
-    Notation otherwise{'.', false, delimiter != ';' && delimiter != '\t'};
-    if (common != 0 && delimiter != ',') otherwise = {common};
+    const bool is_firm = std::ranges::any_of(evidence, &MarkEvidence::is_firm);
+    Notation otherwise = without_evidence(delimiter, is_firm);
     if (delimiter == ',' && usual == ',' && !has_point) otherwise.is_sure = false;
-    for (std::size_t j = 0; j < width; ++j)
-      of_column[j] = evidence[j].point ? Notation{'.', true} : evidence[j].comma ? Notation{',', true} : otherwise;
+    for (std::size_t j = 0; j < width; ++j) {
+      of_column[j] = evidence[j].notation().value_or(otherwise);
+      // A point that nothing in the file bears out is taken on trust, unless something speaks against it.
+      const bool is_on_trust = model == nullptr && !has_point && of_column[j].point == '.';
+      if (is_on_trust && (is_firm || evidence[j].suggests_thousands())) of_column[j].is_sure = false;
+    }
+  }
+
+ private:
+  [[nodiscard]] Notation without_evidence(char delimiter, bool is_firm) const {
+    // Spreadsheets write semicolons and tabs in the notation of their country.
+    if (common == 0 || (delimiter == ',' && common == ',')) return {'.', false, delimiter != ';' && delimiter != '\t'};
+    // Semicolons part the cells where the comma is the decimal mark, so they back a comma and cast doubt on a point.
+    return {common, delimiter == ';' ? common == ',' : is_firm};
   }
 };
 

@@ -84,12 +84,14 @@ inline char find_delimiter(std::string_view sample) {
     best = delimiter;
     most = found;
   }
-  if (most.records > 0 && best != ',' && best != '\t') return best;
-  // Spaces are common inside cells, so they must bring out more numbers than the best other delimiter.
   const Regularity spaces(sample, ' ');
-  return spaces.records > 0 && (most.records == 0 || (spaces.records >= most.records && spaces.numbers > most.numbers))
-             ? ' '
-             : best;
+  // A delimiter that suits only some of the rows is inside their cells.
+  constexpr std::size_t enough_rows = 8;
+  if (spaces.records >= (most.records == 0 ? 1 : enough_rows) && 4 * spaces.records > 5 * most.records) return ' ';
+  // Spaces are common inside cells, so they must do better than a comma or a tab, and in no way worse.
+  const bool is_no_worse = spaces.records >= most.records && spaces.numbers >= std::max<std::size_t>(most.numbers, 1);
+  const bool is_better = is_no_worse && (spaces.records > most.records || spaces.numbers > most.numbers);
+  return (best == ',' || best == '\t') && is_better ? ' ' : best;
 }
 
 /// A column of numbers with decimal commas, or of names with spaces, can pass for two. Only a model has a use for a
@@ -97,7 +99,7 @@ inline char find_delimiter(std::string_view sample) {
 inline bool is_one_column(std::string_view sample, const Encoding& model, char decimal) {
   const std::vector<Record> records = read_records(sample, ';', 1, 64);
   if (model.inputs.size() != 1 || records.empty() ||
-      std::ranges::any_of(records, [](const Record& record) { return record.cells.size() > 1; })) {
+      std::ranges::any_of(records, [](const Record& record) { return record.cells.size() > 1 || !record.is_sound; })) {
     return false;
   }
   const auto is_number = [](const Record& record) { return parse_number(record.cells[0], {',', true}).has_value(); };

@@ -32,6 +32,10 @@ inline bool had_header(const Encoding& model) {
 struct Top {
   std::size_t record = 0;
   bool is_header = false;
+  /// How many records below the header belong to it.
+  std::size_t subheadings = 0;
+
+  [[nodiscard]] std::size_t first_row() const { return record + (is_header ? 1 : 0) + subheadings; }
 };
 
 class TopFinder {
@@ -41,6 +45,23 @@ class TopFinder {
       : sample_(sample), records_(sample.records()), file_(file), model_(model), options_(options) {}
 
   [[nodiscard]] Top find() const {
+    const Top top = find_first();
+    if (!top.is_header) return top;
+    std::size_t below = top.record + 1;
+    while (below + 2 < records_.size() && continues_header(below)) ++below;
+    return {top.record, true, below - top.record - 1};
+  }
+
+  /// Whether the sample alone shows that it starts with rows.
+  [[nodiscard]] bool lacks_header() const {
+    return !record_with_names() && looks_like_header(first_full_record()) == false;
+  }
+
+  /// Whether the model or the options name the cells of some record.
+  [[nodiscard]] bool has_names() const { return record_with_names().has_value(); }
+
+ private:
+  [[nodiscard]] Top find_first() const {
     const std::optional<std::size_t> named = options_.header == false ? std::nullopt : record_with_names();
     if (named && (*named == 0 || !options_.skip)) return {*named, true};
     std::size_t first = options_.skip ? 0 : first_full_record();
@@ -54,7 +75,45 @@ class TopFinder {
     return {first, *is_header};
   }
 
- private:
+  /// A line of questions or units under the names: it has words for numbers, and nothing that a row has. One odd cell
+  /// alone is a fault in a row.
+  [[nodiscard]] bool continues_header(std::size_t r) const {
+    if (!sample_.fits(r) || sample_.numbers(r) > 0 || !records_[r].is_sound) return false;
+    std::size_t odd = sample_.words(r);
+    for (std::size_t j = 0; j < sample_.width(); ++j) {
+      if (sample_.is_numeric(j) || records_[r].cells[j].empty()) continue;
+      if (sample_.distinct(j, r + 1).contains(records_[r].cells[j])) return false;
+      odd += sample_.is_new_level(r, j) ? 1U : 0U;
+    }
+    if (sample_.words(r) > 0) return odd >= 2;
+    if (odd == sample_.width() && odd >= 3 && model_ == nullptr && !options_.header) {
+      fail(file_, ", line ", records_[r].line, ": cannot tell whether ", shown(records_[r].cells, 6),
+           " is a second header or a row; give --skip ", records_[r].line - 1,
+           " to take it as the header, or --header to take it as a row");
+    }
+    return false;
+  }
+
+  /// Whole numbers that rise in equal steps, such as 1, 2, 3 or years, one of which does not suit its column.
+  [[nodiscard]] bool may_be_numbered_names(std::size_t r) const {
+    const std::vector<std::string>& cells = records_[r].cells;
+    std::vector<double> numbers;
+    for (const std::string& cell : cells) {
+      if (!is_digits(cell)) return false;
+      numbers.push_back(parse_number(cell).value_or(0));
+      const std::size_t j = numbers.size() - 1;
+      if (j > 0 && (numbers[j] <= numbers[j - 1] || numbers[j] - numbers[j - 1] != numbers[1] - numbers[0]))
+        return false;
+    }
+    constexpr std::size_t fewest_rows = 5;
+    for (std::size_t j = 0; j < cells.size() && cells.size() > 1 && records_.size() > r + fewest_rows; ++j) {
+      if (sample_.is_new_level(r, j) ||
+          (cells.size() > 2 && std::ranges::none_of(sample_.distinct(j, r + 1), is_digits)))
+        return true;
+    }
+    return false;
+  }
+
   /// The first record that has two of the names that the model or the options use, or the only one. Names that are
   /// numbers count only if the record has nothing but names.
   [[nodiscard]] std::optional<std::size_t> record_with_names() const {
@@ -161,6 +220,7 @@ class TopFinder {
     const std::size_t numbers = sample_.numbers(r);
     if (words > numbers) return true;
     if (model_ && words == 0) return is_header_to_model(r);
+    if (may_be_numbered_names(r)) return {};
     return records_.size() == r + 1 ? numbers == 0 : is_header_by_levels(r);
   }
 

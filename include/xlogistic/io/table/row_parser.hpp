@@ -9,6 +9,7 @@
 
 #include "xlogistic/io/input/scan_kernels.hpp"
 #include "xlogistic/io/table/cells.hpp"
+#include "xlogistic/io/table/remarks.hpp"
 
 namespace xlogistic::detail {
 
@@ -37,11 +38,13 @@ class RowParser {
     }
   }
 
-  void parse(const Chunk& chunk, Cells& cells) const {
+  /// `text` is the start of a chunk, up to the end of a line.
+  void parse(std::string_view text, std::size_t first_line, Cells& cells) const {
     cells.clear(slots_);
     const std::size_t others = slots_.all.size() - slots_.inputs;
-    for (Cursor cursor(chunk.text(), layout_.delimiter, chunk.first_line);
+    for (Cursor cursor(text, layout_.delimiter, first_line);
          cursor.start_record(keeps_empty_rows_ && slot_of_.size() == 1);) {
+      if (*cursor.at() == '#' && skip_comment(cursor, slot_of_.size())) continue;
       // The other slots are read into the room after the row, and moved from there.
       cells.inputs.resize((cells.rows + 1) * cells.width, others + 4);
       double* const row = cells.inputs.data() + cells.rows * cells.width;

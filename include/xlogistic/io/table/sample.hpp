@@ -87,6 +87,13 @@ class Sample {
     return has_zeros && shortest < longest ? ColumnKind::codes : ColumnKind::numbers;
   }
 
+  /// Whether the cell is none of the few values that its column has in the records below.
+  [[nodiscard]] bool is_new_level(std::size_t r, std::size_t column) const {
+    constexpr std::size_t rows_for_each_level = 3;
+    const auto levels = distinct(column, r + 1);
+    return rows_for_each_level * levels.size() < records_.size() - r && !levels.contains(records_[r].cells[column]);
+  }
+
   /// The distinct cells of a column from record `first` on.
   [[nodiscard]] std::unordered_set<std::string_view> distinct(std::size_t column, std::size_t first) const {
     std::unordered_set<std::string_view> cells;

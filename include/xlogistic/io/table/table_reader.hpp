@@ -42,6 +42,14 @@ class TableReader {
   }
 
  private:
+  /// A chunk. Every rank looks at its end, so that all know whether a row follows what seemed to be a footer.
+  struct Parsed {
+    Cells cells;
+    bool has_rows = false;
+    /// 0 if there is none.
+    std::size_t footer_line = 0;
+  };
+
   void choose_weights() {
     const auto weights = std::ranges::find(slots_.all, ColumnUse::weights, &Slot::role);
     if (weights != slots_.all.end()) report_.weights_column = layout_.names[weights->column];
@@ -54,24 +62,32 @@ class TableReader {
 
   void read_cells(Source& source) {
     const RowParser parser(layout_, slots_, missing_, !options_.labelled, report_.encoding.levels_by_value);
+    const FooterFinder footer(layout_.delimiter, layout_.names.size(),
+                              !layout_.kinds.empty() && layout_.kinds[0] != ColumnKind::text);
+    const auto parse = [&](const Chunk& chunk, Parsed& parsed) {
+      const std::string_view rows = chunk.text().substr(0, footer.find(chunk.text()));
+      parsed.has_rows =
+          !std::ranges::all_of(rows, [&](char c) { return is_line_end(c) || is_blank(c) || c == layout_.delimiter; });
+      parsed.footer_line = rows.size() < chunk.text().size() ? chunk.first_line + count_lines(rows) : 0;
+      parser.parse(is_mine(chunk, options_) ? rows : "", chunk.first_line, parsed.cells);
+      if (request_.encoding == nullptr) parsed.cells.measure(slots_);
+    };
+    std::size_t footer_line = 0;
+    const auto take = [&](Parsed& parsed) {
+      if (footer_line > 0 && parsed.has_rows)
+        fail(layout_.file, ", line ", footer_line, ": the row has 1 cell, but the table has ", layout_.names.size(),
+             " columns");
+      if (footer_line == 0) footer_line = parsed.footer_line;
+      cells_.append(parsed.cells);
+      require_few_texts();
+      if (request_.is_batch(cells_.rows * slots_.all.size(), !encoder_)) deliver();
+    };
     cells_.clear(slots_);
-    Chunks(source, layout_.first_line, request_.chunk_bytes(), !request_.in_batches,
-           [&](std::string_view text) { return whole_records(text, layout_.delimiter); })
-        .run<Cells>(
-            options_.execution,
-            [&](const Chunk& chunk, Cells& cells) {
-              if (is_mine(chunk, options_)) {
-                parser.parse(chunk, cells);
-                if (request_.encoding == nullptr) cells.measure(slots_);
-              } else {
-                cells.clear(slots_);
-              }
-            },
-            [&](Cells& cells) {
-              cells_.append(cells);
-              require_few_texts();
-              if (request_.is_batch(cells_.rows * slots_.all.size(), !encoder_)) deliver();
-            });
+    Chunks(source, layout_.first_line, request_.chunk_bytes(), !request_.in_batches, [&](std::string_view text) {
+      return whole_records(text, layout_.delimiter);
+    }).run<Parsed>(options_.execution, parse, take);
+    if (footer_line > 0)
+      report_.notes.push_back(join("The table ends above line ", footer_line, "; the rest is skipped."));
   }
 
   /// While reading, so that an id column is refused long before the end of a large file.
