@@ -91,6 +91,21 @@ Data small_table(Random& random, std::size_t classes) {
   return data;
 }
 
+/// Checks the kind of each term, and counts it in `seen`. Returns whether any is not finite.
+bool check_against_simplex(const Data& data, std::size_t classes, const xl::Summary& summary, std::vector<int>& seen) {
+  constexpr Estimate kinds[] = {Estimate::finite, Estimate::plus_infinity, Estimate::minus_infinity,
+                                Estimate::undetermined};
+  bool is_separated = false;
+  for (std::size_t t = 0; t < summary.terms.size(); ++t) {
+    const std::size_t kind = (can_escape(data, classes, t, 1) ? 1U : 0U) + (can_escape(data, classes, t, -1) ? 2U : 0U);
+    CHECK(summary.terms[t].kind == kinds[kind]);
+    CHECK(summary.terms[t].std_error.has_value() == (kind == 0));
+    ++seen[kind];
+    is_separated = is_separated || kind != 0;
+  }
+  return is_separated;
+}
+
 TEST_CASE("the detector agrees with linear programming on small random tables") {
   Random random(7);
   std::vector<int> seen(4);
@@ -100,21 +115,42 @@ TEST_CASE("the detector agrees with linear programming on small random tables") 
     const Data data = small_table(random, classes);
     const xl::Summary summary = table % 2 == 0 ? xl::summarize(data.x, data.y) : xl::summarize(to_csr(data.x), data.y);
     if (summary.parameters < summary.terms.size()) continue;
-    bool is_separated = false;
-    for (std::size_t t = 0; t < summary.terms.size(); ++t) {
-      const bool rises = can_escape(data, classes, t, 1);
-      const bool falls = can_escape(data, classes, t, -1);
-      constexpr Estimate kinds[] = {Estimate::finite, Estimate::plus_infinity, Estimate::minus_infinity,
-                                    Estimate::undetermined};
-      const std::size_t kind = (rises ? 1U : 0U) + (falls ? 2U : 0U);
-      CHECK(summary.terms[t].kind == kinds[kind]);
-      CHECK(summary.terms[t].std_error.has_value() == (kind == 0));
-      ++seen[kind];
-      is_separated = is_separated || kind != 0;
-    }
+    const bool is_separated = check_against_simplex(data, classes, summary, seen);
     CHECK(Model().fit(data.x, data.y).status == (is_separated ? xl::Status::separated : xl::Status::converged));
   }
   CHECK(std::ranges::min(seen) > 100);
+}
+
+/// Three classes and two long-tailed categories of five levels. The first also has a slope for each level.
+Data crossed_table(Random& random) {
+  constexpr std::size_t rows = 50;
+  Data data{Table({rows, 13}, 0.0), Labels::from_shape({rows})};
+  const auto level = [&] { return static_cast<std::size_t>(5 * std::pow(random.uniform(), 2)); };
+  for (std::size_t i = 0; i < rows; ++i) {
+    const std::size_t first = i < 10 ? i / 2 : level();
+    const std::size_t second = i < 5 ? i : level();
+    if (first > 0) data.x(i, first - 1) = 1;
+    if (second > 0) data.x(i, 3 + second) = 1;
+    data.x(i, 8 + first) = std::round(3 * random.normal());
+    data.y(i) = static_cast<int>(i < 3 ? i : random.below(3));
+  }
+  return data;
+}
+
+TEST_CASE("it also agrees on crossed categories with slopes, whatever the weights and offsets") {
+  Random random(11);
+  std::vector<int> seen(4);
+  for (std::uint64_t table = 0; table < 6; ++table) {
+    CAPTURE(table);
+    const Data data = crossed_table(random);
+    xl::FitOptions fit;
+    if (table % 2 == 1) fit.weights = uniforms(data.rows(), 0.01, 10, table);
+    if (table % 3 == 1) fit.offsets = uniforms(3 * data.rows(), -2, 2, table);
+    const xl::Summary summary =
+        table % 4 < 2 ? xl::summarize(data.x, data.y, {}, fit) : xl::summarize(to_csr(data.x), data.y, {}, fit);
+    if (summary.parameters == summary.terms.size()) check_against_simplex(data, 3, summary, seen);
+  }
+  CHECK(std::ranges::min(seen) > 5);
 }
 
 TEST_CASE("rare levels in a large table are infinite, and the rest is as without their rows") {

@@ -54,7 +54,8 @@ class Cone {
       Vector sum(dimension_);
       for (const std::size_t f : rest) faces_[f].add_to(sum);
       ranks_.sum(sum);
-      const Vector direction = project(sum, rest, ample_steps()).value_or(Vector(dimension_));
+      std::vector<std::size_t> likely;
+      const Vector direction = project(sum, rest, likely, ample_steps()).value_or(Vector(dimension_));
       const double length = norm(direction);
       if (length <= rounding * std::sqrt(static_cast<double>(count))) break;
       found = ranks_.total(std::erase_if(rest, [&](std::size_t f) {
@@ -69,7 +70,7 @@ class Cone {
   [[nodiscard]] bool reaches(const Vector& c) const {
     const auto shows_it = [&](const Vector& d) { return dot(simd_, c.data(), d.data(), dimension_) > least_reach; };
     if (std::ranges::any_of(witnesses_, shows_it)) return true;
-    std::optional<Vector> nearest = project(c, all_indices(faces_.size()), affordable_steps());
+    std::optional<Vector> nearest = project(c, all_indices(faces_.size()), likely_faces_, affordable_steps());
     if (!nearest) return true;
     const double length = norm(*nearest);
     if (length <= least_reach) return false;
@@ -128,21 +129,35 @@ class Cone {
     return sum;
   }
 
-  /// The normal that `point` violates most, among some faces of every rank. Empty if it violates none.
-  [[nodiscard]] Vector most_violated(const Vector& point, Indices faces) const {
+  /// A face and its product with a point.
+  using Violation = std::pair<double, std::size_t>;
+
+  /// Those of `faces` that `point` violates, the worst first, and no more than there are dimensions.
+  [[nodiscard]] std::vector<Violation> worst_violations(const Vector& point, Indices faces) const {
     const double tolerated = -tolerated_violation * norm(point);
-    double least = tolerated;
-    const Face* own = nullptr;
+    std::vector<Violation> found;
     for (const std::size_t f : faces) {
-      const double value = product(f, point);
-      if (value < least) own = &faces_[f];
-      least = std::min(least, value);
+      if (const double value = product(f, point); value < tolerated) found.emplace_back(value, f);
+    }
+    const auto kept = found.begin() + static_cast<std::ptrdiff_t>(std::min(found.size(), dimension_));
+    std::partial_sort(found.begin(), kept, found.end());
+    found.erase(kept, found.end());
+    return found;
+  }
+
+  /// The normal of a face that `point` violates, the same on every rank. Empty if it violates none.
+  /// Few of many faces ever bind, so those in `likely` are tried first, and the worst of the others join them.
+  [[nodiscard]] Vector violated_normal(const Vector& point, Indices faces, std::vector<std::size_t>& likely) const {
+    std::vector<Violation> own = worst_violations(point, likely);
+    if (own.empty()) {
+      own = worst_violations(point, faces);
+      for (const auto& [value, f] : own) likely.push_back(f);
     }
     // Each rank offers its normal, followed by that product.
-    Vector offer(own != nullptr ? dimension_ + 1 : 0);
-    if (own != nullptr) {
-      own->add_to(offer);
-      offer[dimension_] = least;
+    Vector offer(own.empty() ? 0 : dimension_ + 1);
+    if (!own.empty()) {
+      faces_[own[0].second].add_to(offer);
+      offer[dimension_] = own[0].first;
     }
     const std::vector<double> offers = ranks_.joined(std::vector<double>(offer.begin(), offer.end()));
     if (offers.empty()) return {};
@@ -156,11 +171,12 @@ class Cone {
 
   /// The point nearest to `target` in the cone of some faces, unless `steps` do not find it. By Moreau's decomposition
   /// it is the shortest target + Σ λ·a with λ ≥ 0.
-  [[nodiscard]] std::optional<Vector> project(const Vector& target, Indices faces, std::size_t steps) const {
+  [[nodiscard]] std::optional<Vector> project(const Vector& target, Indices faces, std::vector<std::size_t>& likely,
+                                              std::size_t steps) const {
     BindingFaces binding(target, simd_);
     for (std::size_t step = 0; step < steps; ++step) {
       if (norm(binding.point()) <= vanished * norm(target)) return binding.point();
-      Vector normal = most_violated(binding.point(), faces);
+      Vector normal = violated_normal(binding.point(), faces, likely);
       if (normal.empty()) return binding.point();
       binding.add(std::move(normal));
     }
@@ -174,6 +190,8 @@ class Cone {
   std::map<Face, std::size_t> sparse_faces_;
   /// How many values this rank's faces hold.
   std::size_t stored_ = 0;
+  /// Faces that earlier questions violated.
+  mutable std::vector<std::size_t> likely_faces_;
   /// Unit vectors in the cone that earlier questions found.
   mutable std::deque<Vector> witnesses_;
 };
