@@ -10,6 +10,7 @@
 #include "xlogistic/hessian/coordinates.hpp"
 #include "xlogistic/hessian/narrow_hessian.hpp"
 #include "xlogistic/hessian/row_sample.hpp"
+#include "xlogistic/matrix/footprint.hpp"
 #include "xlogistic/objective/rank_sums.hpp"
 
 namespace xlogistic::detail {
@@ -46,7 +47,9 @@ class HessianBuilder {
     const std::size_t rows = objective_.own_rows();
     const std::size_t width = coordinates_.size() / coordinates_.groups().size();
     const std::size_t drawn = spacing_ > 0 ? options_.sample / objective_.ranks().size() : rows * edges_.size();
-    Symmetric total = own_share(parts_for(objective_.execution(), drawn * (width * width / 8 + 2 * width) + 8 * rows));
+    const std::size_t parts = parts_for(objective_.execution(), drawn * (width * width / 8 + 2 * width) + 8 * rows);
+    Symmetric total =
+        own_share(Footprint(objective_.matrix(), objective_.outputs()).gram_parts(parts, coordinates_.size()));
     sum_over(objective_.ranks(), total);
     return total;
   }
