@@ -17,8 +17,7 @@ xl::Status check_honest(std::size_t seed) {
   const Hostile problem(seed);
   const Data& data = problem.data;
   Model model(problem.model);
-  const xl::FitReport report =
-      problem.sparse ? model.fit(to_csr(data.x), data.y, problem.fit) : model.fit(data.x, data.y, problem.fit);
+  const xl::FitReport report = problem.solve(model);
   INFO("seed ", seed, ": ", report.message);
   CHECK(distance(model, model) == 0);  // all finite
   if (report.status == xl::Status::separated) {

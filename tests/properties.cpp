@@ -72,7 +72,7 @@ TEST_CASE("gradient and Hessian match finite differences") {
     xl::Vector product;
     curvature.times(direction, product);
     CHECK(distance(product, change) < 1e-8);
-    detail::FactoredHessian(curvature, {}).solve(change);
+    detail::FactoredHessian(curvature, detail::Coordinates::all(objective), {}).solve(change);
     detail::centre_across_outputs(change, objective.outputs());
     CHECK(distance(change, direction) < 1e-6);
   }

@@ -189,6 +189,7 @@ TEST_CASE("ranks get the summary of one process") {
     // Clusters that all ranks share, or runs of rows that a few boundaries cut.
     for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = seed % 4 == 0 ? i % 23 : i / 4;
     job.summary = {.firth = seed % 6 == 0, .profile = seed == 3, .marginal_effects = true, .diagnostics = true};
+    if (job.summary.firth || job.summary.profile) job.summary.weight_kind = xl::WeightKind::counts;
     if (seed % 3 == 1) job.summary.covariance = xl::Covariance::hc1;
     if (seed % 3 == 2) job.summary.clusters = ids;
     CHECK(check_same(2 + seed % 4 % 3, job, summary_of, 1e-7).starts_with("converged"));

@@ -11,6 +11,11 @@
 
 #include "support/data.hpp"
 
+// BLAS's symmetric product, by its Fortran name.
+extern "C" void dsyrk_(const char* triangle, const char* transposed, const int* size, const int* depth,
+                       const double* factor, const double* a, const int* a_stride, const double* kept, double* c,
+                       const int* c_stride);
+
 namespace test {
 
 /// Labels must be 0, 1, ….
@@ -30,7 +35,8 @@ class Challenger {
     for (std::size_t i = 0; i < data.rows(); ++i) total += shares_[i] = fit.weights.empty() ? 1 : fit.weights[i];
     for (Wide& share : shares_) share /= total;
     for (std::size_t k = 0; k < outputs_; ++k) u_[k * width_ + data.columns()] = model.intercepts()(k);
-    for (std::size_t j = 0; j < data.columns(); ++j) standardise(data, model, j);
+    standardise(data, model);
+    if (is_large()) narrow_z_.assign(z_.begin(), z_.end());
     for (const std::size_t j : held) terms_[j].is_held = true;
     terms_.back().is_held = !model.options().intercept;
   }
@@ -44,7 +50,7 @@ class Challenger {
     Wide value = first;
     for (int iteration = 0; iteration < 20; ++iteration) {
       const Wide before = std::exchange(value, step(u));
-      if (before - value < 1e-9L * value) break;
+      if (before - value < (is_large() ? 1e-5L / shares_.size() : 1e-9L * value)) break;
     }
     return static_cast<double>(1 - value / first);
   }
@@ -66,22 +72,40 @@ class Challenger {
   struct Derivatives {
     List slopes;
     std::vector<List> hessian;
+    /// For a large problem: the weight of each row in each block of the Hessian, which BLAS then sums in double.
+    std::vector<double> weights{};
   };
 
-  void standardise(const Data& data, const Model& model, std::size_t j) {
+  void standardise(const Data& data, const Model& model) {
+    const std::size_t columns = data.columns();
+    const double* x = data.x.data();
+    const auto for_each_value = [&](const auto& visit) {
+      for (std::size_t i = 0; i < data.rows(); ++i) {
+        for (std::size_t j = 0; j < columns; ++j) visit(i, j, Wide{x[i * columns + j]});
+      }
+    };
+    List means(columns);
+    List variances(columns);
+    for_each_value([&](std::size_t i, std::size_t j, Wide value) { means[j] += shares_[i] * (value - x[j]); });
+    for (std::size_t j = 0; j < columns; ++j) means[j] += x[j];
+    for_each_value([&](std::size_t i, std::size_t j, Wide value) {
+      variances[j] += shares_[i] * (value - means[j]) * (value - means[j]);
+    });
+    List centres(columns);
+    List scales(columns);
+    for (std::size_t j = 0; j < columns; ++j) change_units(model, j, means[j], variances[j], centres, scales);
+    for_each_value(
+        [&](std::size_t i, std::size_t j, Wide value) { z_[i * width_ + j] = (value - centres[j]) / scales[j]; });
+  }
+
+  void change_units(const Model& model, std::size_t j, Wide mean, Wide variance, List& centres, List& scales) {
     const xl::ModelOptions& options = model.options();
-    Wide mean = 0;
-    Wide variance = 0;
-    for (std::size_t i = 0; i < data.rows(); ++i) mean += shares_[i] * (data.x(i, j) - Wide{data.x(0, j)});
-    mean += data.x(0, j);
-    for (std::size_t i = 0; i < data.rows(); ++i) variance += shares_[i] * std::pow(data.x(i, j) - mean, 2);
-    const Wide centre = options.intercept ? mean : 0;
+    const Wide centre = centres[j] = options.intercept ? mean : 0;
     const Wide spread = std::hypot(std::sqrt(variance), mean - centre);
-    const Wide scale = spread > 0 ? std::exp2(std::logb(spread)) : 1;  // exact, so that bounds stay met
-    for (std::size_t i = 0; i < data.rows(); ++i) z_[i * width_ + j] = (data.x(i, j) - centre) / scale;
+    const Wide scale = scales[j] = spread > 0 ? std::exp2(std::logb(spread)) : 1;  // exact, so that bounds stay met
     for (std::size_t k = 0; k < outputs_; ++k) {
       u_[k * width_ + j] = model.coefficients()(k, j) * scale;
-      u_[k * width_ + data.columns()] += model.coefficients()(k, j) * centre;
+      u_[k * width_ + width_ - 1] += model.coefficients()(k, j) * centre;
     }
     const Wide unit = (options.standardize ? std::sqrt(variance) : 1) / scale;
     const Wide factor = options.penalty_factors.empty() ? 1 : options.penalty_factors[j];
@@ -122,8 +146,11 @@ class Challenger {
       const Wide rest = first + k == best ? others / (1 + others) : 1 - p[first + k];
       for (std::size_t j = 0; j < width_; ++j)
         derivatives->slopes[k * width_ + j] += shares_[i] * (first + k == label ? -rest : p[first + k]) * z[j];
-      for (std::size_t l = 0; l <= k; ++l)
-        add_outer(shares_[i] * p[first + k] * (l == k ? rest : -p[first + l]), z, k, l, derivatives->hessian);
+      for (std::size_t l = 0; l <= k; ++l) {
+        const Wide weight = shares_[i] * p[first + k] * (l == k ? rest : -p[first + l]);
+        is_large() ? derivatives->weights.push_back(static_cast<double>(weight))
+                   : add_outer(weight, z, k, l, derivatives->hessian);
+      }
     }
     return behind + std::log1p(others);
   }
@@ -137,10 +164,38 @@ class Challenger {
     }
   }
 
+  /// Whether a Hessian in long double would take too long.
+  [[nodiscard]] bool is_large() const { return shares_.size() >= 10'000 || width_ > 300; }
+
+  void add_block(std::size_t k, std::size_t l, Derivatives& at) const {
+    constexpr std::size_t batch = 256;
+    const std::size_t blocks = outputs_ * (outputs_ + 1) / 2;
+    std::vector<double> rows(batch * width_);
+    std::vector<double> sum(width_ * width_);
+    for (std::size_t first = 0; first < shares_.size(); first += batch) {
+      const std::size_t count = std::min(batch, shares_.size() - first);
+      for (std::size_t r = 0; r < count; ++r) {
+        const double root = std::sqrt(std::abs(at.weights[(first + r) * blocks + k * (k + 1) / 2 + l]));
+        for (std::size_t j = 0; j < width_; ++j) rows[r * width_ + j] = root * narrow_z_[(first + r) * width_ + j];
+      }
+      const int size = static_cast<int>(width_);
+      const int depth = static_cast<int>(count);
+      const double one = 1;
+      dsyrk_("U", "N", &size, &depth, &one, rows.data(), &size, &one, sum.data(), &size);
+    }
+    for (std::size_t a = 0; a < width_; ++a) {
+      for (std::size_t b = 0; b < width_; ++b)
+        at.hessian[k * width_ + a][l * width_ + b] += (l == k ? 1 : -1) * sum[std::max(a, b) * width_ + std::min(a, b)];
+    }
+  }
+
   /// Moves to a better point if it finds one, keeping each coefficient's sign and bounds. Returns the objective.
   Wide step(List& u) const {
     Derivatives at{List(u.size()), std::vector<List>(u.size(), List(u.size()))};
     const Wide value = evaluate(u, &at);
+    for (std::size_t k = 0; is_large() && k < outputs_; ++k) {
+      for (std::size_t l = 0; l <= k; ++l) add_block(k, l, at);
+    }
     std::vector<std::size_t> free;
     std::vector<std::pair<Wide, Wide>> ranges;
     for (std::size_t p = 0; p < u.size(); ++p) {
@@ -160,7 +215,7 @@ class Challenger {
   /// Tries damped Newton steps of several lengths in the free parameters.
   Wide search(List& u, Wide value, const Derivatives& at, const std::vector<std::size_t>& free,
               const std::vector<std::pair<Wide, Wide>>& ranges) const {
-    for (const Wide damping : {1e-16L, 1e-9L, 1e-3L, 10.0L}) {
+    for (const Wide damping : {is_large() ? 1e-13L : 1e-16L, 1e-9L, 1e-3L, 10.0L}) {
       const List direction = solve(at, free, damping);
       for (const Wide length : {1.0L, 0.2L, 0.01L}) {
         List next = u;
@@ -205,6 +260,7 @@ class Challenger {
   std::size_t width_;
   List shares_;
   List z_;
+  std::vector<double> narrow_z_;
   std::vector<Term> terms_;
   List u_;
 };

@@ -5,22 +5,19 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <cstdlib>
-#include <iterator>
-#include <sstream>
 #include <vector>
 
-#include "support/data.hpp"
+#include "support/problem.hpp"
 
 namespace test {
 
-class Hostile {
+class Hostile : public Problem, Chance {
  public:
-  explicit Hostile(std::size_t seed) : random_(seed) {
+  explicit Hostile(std::size_t seed) : Chance(seed) {
     data = draw({.rows = static_cast<std::size_t>(power(1.3, 3.5)),
                  .columns = static_cast<std::size_t>(power(0, 1.7)),
-                 .classes = one_in(3) ? 3 + random_.below(3) : 2,
-                 .seed = random_.bits(),
+                 .classes = one_in(3) ? 3 + random.below(3) : 2,
+                 .seed = random.bits(),
                  .density = std::min(1.0, power(-1.5, 1)),
                  .correlation = 1 - power(-4, 0),
                  .signal = power(-1, 2.5)});
@@ -33,32 +30,15 @@ class Hostile {
     sparse = one_in(3);
   }
 
-  /// Whether some coefficient can grow at no cost.
-  [[nodiscard]] bool may_separate() const { return (model.l1 == 0 && model.l2 == 0) || !model.penalty_factors.empty(); }
-
-  Data data;
-  xl::ModelOptions model;
-  xl::FitOptions fit;
-  bool sparse = false;
-
  private:
-  bool one_in(std::size_t count) { return random_.below(count) == 0; }
-  double power(double low, double high) { return std::pow(10.0, low + (high - low) * random_.uniform()); }
-
-  std::vector<double> powers(std::size_t count, double decades) {
-    std::vector<double> values(count);
-    for (double& value : values) value = power(-decades, decades);
-    return values;
-  }
-
   void spoil_columns() {
     if (one_in(4)) {
       const double noise = power(-8, -2);
-      data.x = with_column(data.x, [&](std::size_t i) { return data.x(i, 0) * (1 + noise * random_.normal()); });
+      data.x = with_column(data.x, [&](std::size_t i) { return data.x(i, 0) * (1 + noise * random.normal()); });
     }
     if (one_in(6)) {
-      const std::size_t row = random_.below(data.rows());
-      const std::size_t column = random_.below(data.columns());
+      const std::size_t row = random.below(data.rows());
+      const std::size_t column = random.below(data.columns());
       data.x(row, column) = power(1, 6);
     }
     const double decades = one_in(2) ? 0 : one_in(3) ? 15 : 4;
@@ -80,15 +60,11 @@ class Hostile {
     if (one_in(8)) model.lower_bounds = {one_in(2) ? 0 : -power(-1, 2)};
     if (one_in(16)) model.upper_bounds = {power(-1, 2)};
   }
-
-  Random random_;
 };
 
 /// The first `usual` seeds, unless XLOGISTIC_HOSTILE_SEEDS lists others: "0 1 2 …".
 inline std::vector<std::size_t> hostile_seeds(std::size_t usual) {
-  const char* seeds = std::getenv("XLOGISTIC_HOSTILE_SEEDS");
-  std::istringstream given(seeds != nullptr ? seeds : "");
-  const std::vector<std::size_t> chosen(std::istream_iterator<std::size_t>{given}, {});
+  const std::vector<std::size_t> chosen = listed_seeds("XLOGISTIC_HOSTILE_SEEDS");
   return chosen.empty() ? xl::detail::all_indices(usual) : chosen;
 }
 

@@ -2,8 +2,6 @@
 
 #include "xlogistic/model/path.ipp"
 #include "xlogistic/model/run_solver.ipp"
-#include "xlogistic/solver/automatic.ipp"
-#include "xlogistic/solver/lbfgs.ipp"
-#include "xlogistic/solver/newton.ipp"
-#include "xlogistic/solver/proximal_newton.ipp"
+#include "xlogistic/solver/driver/driver.ipp"
+#include "xlogistic/solver/driver/fit.ipp"
 #include "xlogistic/solver/stochastic/fixed_rate.ipp"

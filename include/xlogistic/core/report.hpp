@@ -60,6 +60,8 @@ struct FitReport {
   std::vector<std::size_t> separating_columns{};
   /// The status is `separated`, and Firth's fit would give finite estimates: there are two classes and no penalty.
   bool suggests_firth = false;
+  /// For the curious: the reductions and methods that the fit went through, and what showed that it had converged.
+  std::vector<std::string_view> route{};
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }
 };

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "xlogistic/core/vector_math.hpp"
 #include "xlogistic/family/family.hpp"
@@ -28,6 +30,31 @@ class Binomial final : public Family {
   void probabilities(Rows<const double> scores, std::size_t count, Logarithm logarithm,
                      Rows<double> out) const override {
     XLOGISTIC_AT_WIDTH(simd(), probabilities_at<W>(scores[0], count, logarithm, out));
+  }
+
+  void base_scores(std::span<const double> class_totals, double* out) const override {
+    out[0] = std::log(class_totals[1]) - std::log(class_totals[0]);
+  }
+
+  [[nodiscard]] std::vector<Edge> edges() const override { return {Edge{0}}; }
+
+  /// The curvature is p·(1 - p).
+  void weigh(Edge /*edge*/, const FittedRows& rows, double scale, double* out) const override {
+    weigh_product(rows.probabilities[1], rows.probabilities[0], rows, scale, out);
+  }
+
+  void times_curvature(const FittedRows& rows, Rows<double> changes) const override {
+    for (std::size_t i = 0; i < rows.count; ++i)
+      changes[0][i] *= rows.targets.weight(i) * rows.probabilities[0][i] * rows.probabilities[1][i];
+  }
+
+  [[nodiscard]] double divergence(const FittedRows& rows, Rows<const double> changes) const override {
+    double sum = 0;
+    for (std::size_t i = 0; i < rows.count; ++i) {
+      sum += divergence_of(rows.targets.weight(i) * rows.probabilities[0][i], -changes[0][i]) +
+             divergence_of(rows.targets.weight(i) * rows.probabilities[1][i], changes[0][i]);
+    }
+    return sum;
   }
 
  private:

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <span>
+#include <vector>
 
 #include "xlogistic/core/vector_math.hpp"
 #include "xlogistic/family/family.hpp"
@@ -24,6 +27,45 @@ class Multinomial final : public Family {
   void probabilities(Rows<const double> scores, std::size_t count, Logarithm logarithm,
                      Rows<double> out) const override {
     XLOGISTIC_AT_WIDTH(simd(), probabilities_at<W>(scores, classes(), count, logarithm, out));
+  }
+
+  void base_scores(std::span<const double> class_totals, double* out) const override {
+    for (std::size_t k = 0; k < classes(); ++k) out[k] = std::log(class_totals[k]) - std::log(class_totals[0]);
+  }
+
+  [[nodiscard]] std::vector<Edge> edges() const override {
+    std::vector<Edge> pairs;
+    for (std::size_t k = 0; k < classes(); ++k) {
+      for (std::size_t l = k + 1; l < classes(); ++l) pairs.push_back({k, l});
+    }
+    return pairs;
+  }
+
+  /// The edge between two classes weighs pₖ·pₗ.
+  void weigh(Edge edge, const FittedRows& rows, double scale, double* out) const override {
+    weigh_product(rows.probabilities[edge.output], edge.other ? rows.probabilities[*edge.other] : nullptr, rows, scale,
+                  out);
+  }
+
+  /// pₖ·(zₖ - Σ pₗ·zₗ). The changes are measured from the row's own class, so that nothing cancels when its p is
+  /// near 1.
+  void times_curvature(const FittedRows& rows, Rows<double> changes) const override {
+    for (std::size_t i = 0; i < rows.count; ++i) {
+      const double own = changes[static_cast<std::size_t>(rows.targets.classes[i])][i];
+      double mean = 0;
+      for (std::size_t k = 0; k < classes(); ++k) mean += rows.probabilities[k][i] * (changes[k][i] -= own);
+      for (std::size_t k = 0; k < classes(); ++k)
+        changes[k][i] = rows.targets.weight(i) * rows.probabilities[k][i] * (changes[k][i] - mean);
+    }
+  }
+
+  [[nodiscard]] double divergence(const FittedRows& rows, Rows<const double> changes) const override {
+    double sum = 0;
+    for (std::size_t k = 0; k < classes(); ++k) {
+      for (std::size_t i = 0; i < rows.count; ++i)
+        sum += divergence_of(rows.targets.weight(i) * rows.probabilities[k][i], changes[k][i]);
+    }
+    return sum;
   }
 
  private:

@@ -7,12 +7,27 @@
 
 namespace xlogistic::detail {
 
-/// Rough prices, in nanoseconds of one recent core, for choosing between methods. They depend on the data's shape
-/// alone, never on a clock, so the choice is the same on every run and every rank.
+/// A sample for a Hessian is sized as if there were this many more parameters, so that a small one is not all chance.
+inline constexpr double spare_sample = 50;
+
+/// Rough prices for choosing between methods, in nanoseconds of one recent core or in passes over X. They depend on the
+/// data's shape alone, never on a clock, so the choice is the same on every run and every rank. This is also the only
+/// place where the choice of a method knows how X is stored.
 class Costs {
  public:
-  explicit Costs(const Conditioned& objective) : Costs(objective, objective.stored()) {}
+  /// The size of a Hessian over some of the parameters, with the intercepts.
+  struct Shape {
+    double size;
+    /// How many values X stores for them.
+    double stored;
 
+    void add(const Conditioned& objective, std::size_t parameter) {
+      ++size;
+      stored += static_cast<double>(objective.statistics(parameter / objective.outputs()).stored);
+    }
+  };
+
+  explicit Costs(const Conditioned& objective) : Costs(objective, objective.stored()) {}
   Costs(const Objective& objective, std::size_t stored)
       : rows_(static_cast<double>(objective.rows())),
         columns_(static_cast<double>(objective.columns()) + 1),
@@ -20,29 +35,33 @@ class Costs {
         stored_(static_cast<double>(stored)),
         sparse_(objective.matrix().is_sparse()) {}
 
+  // The coefficients of the next four formulas were fitted to timings of the kernels.
+
   /// A gradient, with the vector work of one iteration.
   [[nodiscard]] double pass() const {
     const double per_value = sparse_ ? 0.6 + 0.15 * outputs_ : 0.15 + 0.04 * outputs_;
     return stored_ * per_value + rows_ * outputs_ * 1.5 + columns_ * outputs_ * 8 + 1000;
   }
 
-  /// A Gram matrix of `rows` rows over `columns` of the columns.
-  [[nodiscard]] double gram(double rows, double columns) const {
-    return gram(rows, columns, stored_ * columns / columns_);
-  }
-
-  /// The same for columns that store `stored` values in all.
-  [[nodiscard]] double gram(double rows, double columns, double stored) const {
+  /// What one row adds to a single-precision Gram matrix of `columns` columns that store `stored` values in all.
+  [[nodiscard]] double gram_row(double columns, double stored) const {
     const double values = sparse_ ? 1 + stored / rows_ : columns;
-    const double per_row =
-        sparse_ ? 0.3 * values * values + 3 * values + stored_ / rows_ : 0.006 * values * values + 0.3 * values;
-    return rows * (per_row + 4) + rows_ / 2 + columns * columns;
+    return 4 +
+           (sparse_ ? 0.3 * values * values + 3 * values + stored_ / rows_ : 0.006 * values * values + 0.3 * values);
   }
 
   /// Coordinate descent on a matrix, for one step.
   static double sweeps(double size) { return 5 * size * size; }
   static double factoring(double size) { return size * size * (size / 200 + 2); }
 
+  [[nodiscard]] double gram_row(double columns) const { return gram_row(columns, stored_ * columns / columns_); }
+
+  /// A Gram matrix of `rows` rows, with the cost of choosing them.
+  [[nodiscard]] double gram(double rows, double columns) const {
+    return rows * gram_row(columns) + rows_ / 2 + columns * columns;
+  }
+
+  /// How many Gram matrices make up a Hessian.
   [[nodiscard]] double edges() const { return std::max(1.0, outputs_ * (outputs_ - 1) / 2); }
 
   /// Forming and factoring a Hessian over all outputs, each with `columns` columns, from `rows` rows in all.
@@ -50,8 +69,85 @@ class Costs {
     return edges() * gram(std::min(rows_, rows / edges()), columns) + factoring(outputs_ * columns);
   }
 
-  /// The same from all rows.
-  [[nodiscard]] double exact_hessian(double columns) const { return coupled_hessian(rows_ * edges(), columns); }
+  /// Forming a Hessian in double precision, from `rows` rows for each edge.
+  [[nodiscard]] double hessian(Shape shape, double rows) const {
+    // An edge joins the columns of two outputs.
+    const double joined = std::min({1.0, 2 / outputs_, columns_ / shape.size});
+    const double width = shape.size * joined;
+    return 2 * edges() * (rows * (gram_row(width, shape.stored * joined) + 0.5) + width * width);
+  }
+
+  /// Forming and factoring one from `rows` rows, or from all if that is 0. `overflowed` if it would not fit.
+  [[nodiscard]] double factored_hessian_passes(Shape shape, std::size_t rows) const {
+    if (shape.size > largest_matrix) return overflowed;
+    return (hessian(shape, rows > 0 ? static_cast<double>(rows) : rows_) + factoring(shape.size)) / pass();
+  }
+
+  /// The same from all rows, over the parameters that a Newton step from `point` would move.
+  [[nodiscard]] double exact_step_passes(const Conditioned& objective, const Point& point) const {
+    Shape shape{outputs_, 0};
+    for (const std::size_t j : objective.movable_columns()) {
+      for (std::size_t p = j * objective.outputs(); p < (j + 1) * objective.outputs(); ++p) {
+        if (point.parameters[p] != 0) shape.add(objective, p);
+      }
+    }
+    return factored_hessian_passes(shape, 0);
+  }
+
+  /// Newton's method takes about half the iterations of L-BFGS, and 50 µs less to set up.
+  [[nodiscard]] bool favours_newton(std::size_t columns) const {
+    constexpr double setting_up = 50'000;
+    return coupled_hessian(rows_ * edges(), static_cast<double>(columns + 1)) <= pass() / 2 + setting_up;
+  }
+
+  /// A Newton step by conjugate gradients takes about 40 passes. A matrix that takes 10 ms is preferred in any case.
+  [[nodiscard]] double conjugate_gradient_passes() const {
+    constexpr double usual_passes = 40;
+    constexpr double unnoticed = 1e7;
+    return std::max(usual_passes, unnoticed / pass());
+  }
+
+  /// How many rows a duality gap's Hessian should have, or 0 for all: `least`, and enough to make it regular, and more
+  /// while they cost a small part of a pass and their copy is small beside X.
+  [[nodiscard]] std::size_t rows_for_bound(Shape shape, std::size_t least) const {
+    constexpr double rows_per_parameter = 4;
+    constexpr double rows_per_class = 200;
+    constexpr double share_of_pass = 0.3;
+    constexpr double share_of_rows = 1.0 / 16;
+    const double cheap = std::min(share_of_rows, share_of_pass * pass() / hessian(shape, rows_)) * rows_;
+    const double rows =
+        std::max({static_cast<double>(least), rows_per_parameter * shape.size + rows_per_class * outputs_,
+                  shape.size > outputs_ ? cheap : 0});
+    return rows < rows_ / 2 ? static_cast<std::size_t>(rows) : 0;
+  }
+
+  /// How many passes proximal Newton's matrix may cost before L-BFGS is the better method.
+  [[nodiscard]] double affordable_working_set(const Penalty& penalty, bool follows_path) const {
+    // On a path one matrix serves many strengths.
+    constexpr double on_a_path = 150;
+    constexpr double in_one_fit = 3;
+    // The lasso keeps no more columns than there are rows, and L-BFGS is slow to find out which.
+    constexpr double few_rows = 1000;
+    if (follows_path) return on_a_path;
+    return rows_ < columns_ && rows_ * outputs_ <= few_rows && penalty.l2 == 0 ? overflowed : in_one_fit;
+  }
+
+  /// Sparse rows can be so cheap to read that one step on a matrix costs more than a whole run of L-BFGS.
+  [[nodiscard]] bool outweighs_passes(Shape shape) const {
+    constexpr double passes_in_a_run = 15;
+    constexpr double unnoticed = 4.5e6;
+    return sparse_ && sweeps(shape.size) + factoring(shape.size) > std::max(passes_in_a_run * pass(), unnoticed);
+  }
+
+  /// Whether reading X costs much more than handling one number for each column.
+  [[nodiscard]] bool is_tall() const { return sparse_ ? stored_ > 32 * columns_ : rows_ > 4 * columns_; }
+
+  /// Whether an epoch of dual coordinate ascent, on one thread, beats the three iterations of L-BFGS that it saves.
+  [[nodiscard]] bool favours_dual(std::size_t threads) const {
+    const double epoch = 2 * stored_ + 30 * rows_;
+    const double iteration = 2 * stored_ / static_cast<double>(threads) + 10 * columns_;
+    return sparse_ && stored_ > 0 && epoch < 3 * iteration;
+  }
 
  private:
   double rows_;

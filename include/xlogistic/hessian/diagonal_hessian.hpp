@@ -23,7 +23,7 @@ class DiagonalHessian {
     // A rare column whose few rows have lost their curvature would take a wild step without a floor.
     const double floor = (objective_.penalty().is_smooth() ? 0.003 : 0.1) * std::min(value, 1.0);
     const std::size_t columns = objective_.columns();
-    curvature.column_sums(inverse_, true);
+    curvature.diagonal(inverse_);
     centres_.reuse(columns);
     run_shares(columns, parts(), [&](std::size_t /*part*/, Range range) {
       for (std::size_t j = range.begin; j < range.end; ++j) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <utility>
+#include <vector>
 
 #include "xlogistic/hessian/damping.hpp"
 #include "xlogistic/hessian/hessian.hpp"
@@ -10,89 +11,85 @@
 
 namespace xlogistic::detail {
 
-/// The Hessian of a smooth objective, ready to solve with: over all outputs, or one output's diagonal block.
+/// The Hessian of the loss and the ridge over some coordinates, ready to solve with.
 class FactoredHessian {
  public:
   FactoredHessian() = default;
 
-  /// Over all outputs. `damped_at`, unless null, is the point whose damping() to add.
-  FactoredHessian(const Curvature& curvature, const HessianOptions& options, const Point* damped_at = nullptr)
-      : coordinates_(curvature.objective()) {
-    const Conditioned& objective = curvature.objective();
-    for (std::size_t k = 0; k < objective.outputs(); ++k) coordinates_.add(k, objective.movable_columns());
+  /// `damped_at`, unless null, is the point whose damping() to add.
+  FactoredHessian(const Curvature& curvature, Coordinates coordinates, const HessianOptions& options,
+                  const Point* damped_at = nullptr)
+      : coordinates_(std::move(coordinates)) {
     Symmetric matrix = HessianBuilder(curvature, coordinates_, options).build();
-    if (damped_at != nullptr) add_to_diagonal(matrix, damping(objective, coordinates_, *damped_at));
-    factor(objective, std::move(matrix), options.rough);
+    if (damped_at != nullptr) add_to_diagonal(matrix, damping(curvature.objective(), coordinates_, *damped_at));
+    factor(curvature.objective(), std::move(matrix), options.in_single_precision);
   }
 
   /// From the loss's Hessian over `coordinates`.
-  FactoredHessian(const Conditioned& objective, Coordinates coordinates, Symmetric matrix, bool rough)
+  FactoredHessian(const Conditioned& objective, Coordinates coordinates, Symmetric matrix, bool in_single_precision)
       : coordinates_(std::move(coordinates)) {
-    factor(objective, std::move(matrix), rough);
+    factor(objective, std::move(matrix), in_single_precision);
   }
 
+  [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
   /// Whether some direction's curvature was lost in rounding.
   [[nodiscard]] bool is_singular() const { return factor_.is_singular(); }
   /// Whether solving leaves such a direction out.
-  [[nodiscard]] bool is_blind() const { return !factor_.dropped().empty(); }
-
-  /// Whether some direction's curvature was lost, or nearly.
-  [[nodiscard]] bool is_weak() const { return is_singular() || has_weak_slot(factor_, diagonal_); }
+  [[nodiscard]] bool drops_a_direction() const { return !factor_.dropped().empty(); }
 
   /// Replaces v's entries for these coordinates by those of H⁻¹v.
   void solve(Vector& v) {
-    coordinates_.gather(v, slots_.data());
-    factor_.solve(slots_.data());
-    coordinates_.scatter(slots_.data(), v);
+    coordinates_.gather(v, scratch_.data());
+    factor_.solve(scratch_.data());
+    coordinates_.scatter(scratch_.data(), v);
   }
 
-  /// See weak_direction(). Empty if there is none.
-  Vector weak_step(const Vector& gradient) {
-    coordinates_.gather(gradient, slots_.data());
-    const Vector slots = weak_direction(factor_, diagonal_, slots_);
-    if (slots.empty()) return {};
-    Vector step(gradient.size());
-    coordinates_.scatter(slots.data(), step);
-    return step;
+  /// See weak_direction.hpp. Empty if there is none.
+  Vector weak_direction(const Vector& gradient) {
+    coordinates_.gather(gradient, scratch_.data());
+    const Vector in_coordinates = detail::weak_direction(factor_, diagonal_, scratch_);
+    if (in_coordinates.empty()) return {};
+    Vector direction(gradient.size());
+    coordinates_.scatter(in_coordinates.data(), direction);
+    return direction;
   }
 
  private:
-  void factor(const Conditioned& objective, Symmetric matrix, bool rough) {
-    coordinates_.for_each_coefficient([&](std::size_t slot, std::size_t j, std::size_t /*parameter*/) {
-      matrix[slot][slot] += objective.penalty().ridge(j);
+  void factor(const Conditioned& objective, Symmetric matrix, bool in_single_precision) {
+    coordinates_.for_each_coefficient([&](std::size_t index, std::size_t j, std::size_t /*parameter*/) {
+      matrix[index][index] += objective.penalty().ridge(j);
     });
     if (coordinates_.groups().size() > 1) pin_flat_directions(matrix, objective.penalty());
-    const double noise = rough && !objective.matrix().is_sparse() ? 5e-7 : Cholesky::rounding;
+    constexpr double single_precision_rounding = 5e-7;
     // Under a penalty every direction has some curvature, however little of it survives rounding.
     const auto remedy = objective.can_separate() ? Cholesky::Remedy::drop : Cholesky::Remedy::stiffen;
     diagonal_ = Vector(matrix.size());
-    for (std::size_t slot = 0; slot < matrix.size(); ++slot) diagonal_[slot] = matrix[slot][slot];
-    factor_ = Cholesky(std::move(matrix), objective.execution().simd, noise, remedy);
-    slots_ = Vector(coordinates_.size());
+    for (std::size_t index = 0; index < matrix.size(); ++index) diagonal_[index] = matrix[index][index];
+    factor_ = Cholesky(std::move(matrix), objective.execution().simd,
+                       in_single_precision ? single_precision_rounding : Cholesky::rounding, remedy);
+    scratch_ = Vector(coordinates_.size());
   }
 
-  /// Softmax is flat along "the same for every class". Steps are centred across classes afterwards, so any curvature
-  /// that way will do, as long as it is not lost in rounding: the ridge's is taken out, and one class is pinned
-  /// instead.
+  /// The intercepts have a flat direction. So does each column under a smooth penalty, once the ridge's curvature that
+  /// way is taken out: a weak ridge would be lost in rounding, and steps are centred across the classes anyway.
   void pin_flat_directions(Symmetric& matrix, const Penalty& penalty) const {
     const std::vector<std::size_t>& columns = coordinates_.groups()[0].columns;
-    const std::size_t width = columns.size() + 1;
-    for (std::size_t c = 0; c < width; ++c) {
-      const double mean_ridge =
-          c == 0 ? 0 : penalty.ridge(columns[c - 1]) / static_cast<double>(coordinates_.groups().size());
-      std::size_t stiffest = c;
-      for (std::size_t slot = c; slot < matrix.size(); slot += width) {
-        for (std::size_t other = slot; other < matrix.size(); other += width) matrix[slot][other] -= mean_ridge;
-        if (matrix[slot][slot] > matrix[stiffest][stiffest]) stiffest = slot;
+    std::vector<std::size_t> indices = coordinates_.intercepts();
+    pin_flat_direction(matrix, indices);
+    for (std::size_t c = 0; penalty.is_smooth() && c < columns.size(); ++c) {
+      for (std::size_t& index : indices) ++index;
+      const double mean_ridge = penalty.ridge(columns[c]) / static_cast<double>(indices.size());
+      for (std::size_t k = 0; k < indices.size(); ++k) {
+        for (std::size_t l = k; l < indices.size(); ++l) matrix[indices[k]][indices[l]] -= mean_ridge;
       }
-      matrix[stiffest][stiffest] *= 2;
+      pin_flat_direction(matrix, indices);
     }
   }
 
   Coordinates coordinates_;
   Cholesky factor_;
   Vector diagonal_;
-  Vector slots_;
+  Vector scratch_;
 };
 
 }  // namespace xlogistic::detail

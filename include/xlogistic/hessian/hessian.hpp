@@ -18,8 +18,7 @@ namespace xlogistic::detail {
 struct HessianOptions {
   /// About how many rows to draw. 0 takes all.
   std::size_t sample = 0;
-  /// Sum in single precision.
-  bool rough = false;
+  bool in_single_precision = false;
   std::uint64_t seed = 0;
 };
 
@@ -31,12 +30,9 @@ class HessianBuilder {
       : curvature_(curvature), objective_(curvature.objective()), coordinates_(coordinates), options_(options) {
     if (objective_.has_intercept() && !objective_.matrix().is_sparse()) centres_ = typical_row();
     coordinates.for_each_coefficient(
-        [&](std::size_t slot, std::size_t j, std::size_t /*parameter*/) { coordinates.centres[slot] = centre(j); });
-    const std::size_t count = coordinates.groups().size();
-    if (count == 1) edges_.push_back({coordinates.groups()[0].output});
-    for (std::size_t k = 0; k < count; ++k) {
-      for (std::size_t l = k + 1; l < count; ++l) edges_.push_back({k, l});
-    }
+        [&](std::size_t index, std::size_t j, std::size_t /*parameter*/) { coordinates.centres[index] = centre(j); });
+    edges_ = coordinates.groups().size() == 1 ? std::vector{Edge{coordinates.groups()[0].output}}
+                                              : objective_.family().edges();
     if (options.sample > 0 && options.sample < objective_.rows() * edges_.size()) {
       sizes_ = objective_.row_sizes().data();
       spacing_ = total_importance() / static_cast<double>(options.sample);
@@ -65,9 +61,9 @@ class HessianBuilder {
 
  private:
   [[nodiscard]] bool is_narrow() const {
-    const auto has_all = [&](const Coordinates::Group& group) { return group.columns == objective_.movable_columns(); };
-    return spacing_ == 0 && edges_.size() > 3 && objective_.movable_columns().size() < narrow_slots &&
-           std::ranges::all_of(coordinates_.groups(), has_all);
+    const std::vector<std::size_t>& columns = coordinates_.groups()[0].columns;
+    return spacing_ == 0 && coordinates_.groups().size() > 3 && columns.size() < narrow_width && !getenv("NO_NARROW") &&
+           std::ranges::all_of(coordinates_.groups(), [&](const auto& group) { return group.columns == columns; });
   }
 
   /// The threads share out the edges, or the rows of the only edge.
@@ -132,11 +128,12 @@ class HessianBuilder {
   [[nodiscard]] Symmetric gram(const RowSample& sample, Indices columns) const {
     Vector centres(columns.size());
     for (std::size_t c = 0; c < columns.size(); ++c) centres[c] = centre(columns[c]);
-    return objective_.matrix().gram({sample.rows, sample.weights.data(), columns, centres.data(), options_.rough});
+    return objective_.matrix().gram(
+        {sample.rows, sample.weights.data(), columns, centres.data(), options_.in_single_precision});
   }
 
   /// Adds the edge's Gram matrix to the diagonal blocks of both its outputs, and subtracts it between them.
-  void add_edge(const RowSample& sample, Curvature::Edge edge, Symmetric& sum) const {
+  void add_edge(const RowSample& sample, Edge edge, Symmetric& sum) const {
     const Coordinates::Group& first = coordinates_.groups()[edge.output];
     const Coordinates::Group& second = coordinates_.groups()[edge.other.value_or(edge.output)];
     std::vector<std::size_t> both;
@@ -168,7 +165,7 @@ class HessianBuilder {
   const Coordinates& coordinates_;
   HessianOptions options_;
   Vector centres_;
-  std::vector<Curvature::Edge> edges_;
+  std::vector<Edge> edges_;
   /// As RowSample takes them.
   const double* sizes_ = nullptr;
   double spacing_ = 0;

@@ -17,7 +17,7 @@ class HessianBlocks {
 
   static HessianBlocks whole(const Curvature& curvature, const HessianOptions& options) {
     HessianBlocks result;
-    result.held_.emplace_back(curvature, options);
+    result.held_.emplace_back(curvature, Coordinates::all(curvature.objective()), options);
     return result;
   }
 
@@ -41,15 +41,14 @@ class HessianBlocks {
     result.held_.resize((outputs + ranks.size() - 1 - ranks.rank()) / ranks.size());
     deal(objective.execution(), result.held_.size(), [&](std::size_t n) {
       const std::size_t k = ranks.rank() + n * ranks.size();
-      result.held_[n] = {objective, std::move(coordinates[k]), std::move(matrices[k]), options.rough};
+      result.held_[n] = {objective, std::move(coordinates[k]), std::move(matrices[k]), options.in_single_precision};
     });
     return result;
   }
 
   // As in FactoredHessian, for any block.
   [[nodiscard]] bool is_singular() const { return any(&FactoredHessian::is_singular); }
-  [[nodiscard]] bool is_blind() const { return any(&FactoredHessian::is_blind); }
-  [[nodiscard]] bool is_weak() const { return any(&FactoredHessian::is_weak); }
+  [[nodiscard]] bool drops_a_direction() const { return any(&FactoredHessian::drops_a_direction); }
 
   /// Replaces v by H⁻¹v.
   void solve(Vector& v) {

@@ -4,7 +4,6 @@
 #include <cstddef>
 
 #include "xlogistic/hessian/costs.hpp"
-#include "xlogistic/problem/aliasing.hpp"
 
 namespace xlogistic::detail {
 
@@ -31,13 +30,7 @@ class HessianPlan {
     return sample() >= rows_ * (kind_ == Kind::coupled ? costs_.edges() : 1);
   }
 
-  /// How many of Newton's steps `budget` would pay for.
-  [[nodiscard]] double newton_steps(double budget) const {
-    if (!is_smooth_ || outputs_ * width_ > largest_matrix) return 0;
-    return budget / (costs_.exact_hessian(width_) + costs_.pass());
-  }
-
-  void enlarge_sample(double factor) { rows_per_slot_ *= factor; }
+  void enlarge_sample(double factor) { rows_per_parameter_ *= factor; }
   void fall_back() { kind_ = Kind::diagonal; }
 
   void upgrade(double budget) {
@@ -46,19 +39,19 @@ class HessianPlan {
     constexpr auto largest = static_cast<double>(largest_matrix);
     if (outputs_ * width_ <= largest && price(Kind::coupled) <= budget) {
       kind_ = Kind::coupled;
-    } else if (kind_ == Kind::diagonal && outputs_ > 1 && outputs_ * width_ * width_ <= 4 * largest * largest &&
-               price(Kind::blocks) <= budget) {
+    } else if (!getenv("NO_BLOCKS") && kind_ == Kind::diagonal && outputs_ > 1 &&
+               outputs_ * width_ * width_ <= 4 * largest * largest && price(Kind::blocks) <= budget) {
       kind_ = Kind::blocks;
     }
   }
 
  private:
-  /// Rows for one matrix: a few for each slot, and more where they cost little beside a pass.
+  /// Rows for one matrix: a few for each index, and more where they cost little beside a pass.
   [[nodiscard]] double sample(Kind kind) const {
     const double matrices = kind == Kind::blocks ? outputs_ : 1;
-    const double per_row = costs_.gram(1, width_) - costs_.gram(0, width_);
+    const double per_row = costs_.gram_row(width_);
     const double cheap = 0.1 * costs_.pass() / matrices / per_row;
-    return rows_per_slot_ * std::max(width_ * outputs_ / matrices + 50, cheap / 4);
+    return rows_per_parameter_ * std::max(width_ * outputs_ / matrices + spare_sample, cheap / 4);
   }
 
   [[nodiscard]] double price(Kind kind) const {
@@ -73,7 +66,7 @@ class HessianPlan {
   double outputs_;
   bool is_smooth_;
   Kind kind_ = Kind::diagonal;
-  double rows_per_slot_ = 4;
+  double rows_per_parameter_ = 4;
 };
 
 }  // namespace xlogistic::detail

@@ -1,16 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include "xlogistic/hessian/diagonal_hessian.hpp"
 #include "xlogistic/hessian/hessian_blocks.hpp"
 #include "xlogistic/hessian/hessian_plan.hpp"
+#include "xlogistic/hessian/refresh.hpp"
 
 namespace xlogistic::detail {
 
-/// An affordable stand-in for the Hessian. It only shapes directions; gradients stay exact, so it costs no accuracy.
-/// It improves once the iterations have cost more than a better one would.
+/// An affordable approximation of the Hessian. It only shapes directions, so it costs no accuracy. It improves once the
+/// iterations have cost more than a better one would.
 class Preconditioner {
  public:
   explicit Preconditioner(Conditioned& objective)
@@ -27,53 +30,32 @@ class Preconditioner {
     return is_diagonal() ? "L-BFGS with a diagonal Hessian" : "L-BFGS with a sampled Hessian";
   }
 
-  /// Whether it may not see all directions.
-  [[nodiscard]] bool is_partial() const { return plan_.kind() != Kind::coupled || has_misled_ || blocks_.is_weak(); }
+  RefreshPolicy& policy() { return policy_; }
 
-  /// How many of Newton's steps the iterations so far, and `extra` nanoseconds, would have paid for.
-  [[nodiscard]] double newton_steps_paid(double extra = 0) const { return plan_.newton_steps(spent_ + extra); }
-
-  /// Kept as it was, or rebuilt because the iterations are slow or because the point has moved far.
-  enum class Refresh { kept, aged, moved };
-
-  /// Call once an iteration.
-  Refresh refresh(const Point& point, bool was_misled) {
-    has_misled_ = has_misled_ || was_misled;
-    ++age_;
-    ++iterations_;
+  /// Call once an iteration. Returns why it was formed again, if it was.
+  RefreshPolicy::Reason refresh(const Point& point) {
     spent_ += costs_.pass();
-    // Curvature changes with the scores, whose mean square change is about the objective's relative fall.
-    const bool has_moved = point.value < (is_diagonal() ? 0.5 : 0.7) * built_value_;
-    const double spent = static_cast<double>(age_) * costs_.pass();
-    const bool is_old = age_ >= (is_diagonal() ? 25 : 6) && spent > plan_.price();
-    if (iterations_ > 1 && !has_moved && !is_old && !was_misled) return Refresh::kept;
-    if (is_old) {
-      plan_.upgrade(static_cast<double>(iterations_) * costs_.pass() / 2);
-      if (plan_.price() < spent) plan_.enlarge_sample(2);
+    const RefreshPolicy::Reason reason = policy_.reason(point.value);
+    if (reason == RefreshPolicy::Reason::slow) {
+      plan_.upgrade(spent_ / 2);
+      plan_.enlarge_sample(2);
     }
-    rebuild(point);
-    return has_moved || was_misled ? Refresh::moved : Refresh::aged;
+    if (reason != RefreshPolicy::Reason::none) rebuild(point);
+    return reason;
   }
 
   void rebuild(const Point& point) {
-    age_ = 0;
-    built_value_ = point.value;
     curvature_.move_to(point);
-    while (!is_diagonal()) {
-      if (factor()) return;
-      // Singular: blame the precision first, then the sample. If it is still blind, only the diagonal sees all ways.
-      if (rough_ && !objective_.matrix().is_sparse()) {
-        rough_ = false;
-      } else if (!plan_.takes_all_rows()) {
-        plan_.enlarge_sample(4);
-      } else if (blocks_.is_blind()) {
-        plan_.fall_back();
-      } else {
-        return;
-      }
+    while (!is_diagonal() && !factor()) {
     }
-    blocks_ = {};
-    diagonal_.rebuild(curvature_, point.value);
+    if (is_diagonal()) {
+      blocks_ = {};
+      diagonal_.rebuild(curvature_, point.value);
+    }
+    // Slow steps must have cost as much as a new matrix. Behind a diagonal all steps are slow, and a new one helps
+    // little.
+    const double least_patience = is_diagonal() ? 25 : getenv("PAT") ? atof(getenv("PAT")) : 3;
+    policy_.reset(point.value, std::max(least_patience, plan_.price() / costs_.pass()));
   }
 
   void restrict_to(const Array<std::uint8_t>& is_free) { diagonal_.restrict_to(is_free); }
@@ -92,28 +74,37 @@ class Preconditioner {
  private:
   using Kind = HessianPlan::Kind;
 
-  /// Returns whether every factor is regular.
+  /// Returns false if the matrix was singular and the plan has changed: first the precision is raised, then the sample
+  /// is enlarged. If a direction is still left out, only the diagonal can cover them all.
   bool factor() {
-    const HessianOptions options{static_cast<std::size_t>(plan_.sample()), rough_, ++builds_};
-    blocks_ = {};  // frees their memory first
+    const HessianOptions options{static_cast<std::size_t>(plan_.sample()), in_single_precision_, ++builds_};
+    blocks_ = {};  // This frees their memory first.
     blocks_ = plan_.kind() == Kind::coupled ? HessianBlocks::whole(curvature_, options)
                                             : HessianBlocks::by_output(curvature_, options);
-    spent_ += plan_.price();
-    return !blocks_.is_singular();
+    if (!blocks_.is_singular()) return true;
+    if (in_single_precision_) {
+      in_single_precision_ = false;
+    } else if (!plan_.takes_all_rows()) {
+      plan_.enlarge_sample(4);
+    } else if (blocks_.drops_a_direction()) {
+      plan_.fall_back();
+    } else {
+      return true;
+    }
+    return false;
   }
 
   Conditioned& objective_;
   Costs costs_;
   HessianPlan plan_;
+  RefreshPolicy policy_;
   Curvature curvature_;
   DiagonalHessian diagonal_;
   HessianBlocks blocks_;
-  bool rough_ = true;
-  bool has_misled_ = false;
+  /// Sparse Gram matrices are always summed in double.
+  bool in_single_precision_ = !objective_.matrix().is_sparse() && !getenv("NO_ROUGH");
+  /// What the iterations have cost so far.
   double spent_ = 0;
-  double built_value_ = 0;
-  std::size_t age_ = 0;
-  std::size_t iterations_ = 0;
   std::size_t builds_ = 0;
 };
 

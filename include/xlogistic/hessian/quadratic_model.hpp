@@ -29,8 +29,8 @@ struct Unknown {
   /// Whether the model is smooth in this unknown where it stands.
   [[nodiscard]] bool is_interior() const { return (value != 0 || lasso == 0) && !is_on_bound(); }
 
-  /// Moves to the minimum, given the loss's slope and curvature here. Returns the change and adds the fall.
-  double minimise(double slope, double curvature, double& fall) {
+  /// Moves to the minimum, given the loss's slope and curvature here. Returns the change and adds the decrease.
+  double minimise(double slope, double curvature, double& decrease) {
     const double total = curvature + ridge;
     const double pull = curvature * value - slope;
     const double excess = std::max(std::abs(pull) - lasso, 0.0);  // soft thresholding
@@ -38,8 +38,8 @@ struct Unknown {
     if (excess == 0 && (value == 0 || is_flat)) return 0;
     const double best = std::clamp(std::copysign(excess, pull) / std::max(total, 1e-100), lower, upper);
     const double change = best - value;
-    fall -= change * (slope + curvature / 2 * change + ridge / 2 * (best + value)) +
-            lasso * (std::abs(best) - std::abs(value));
+    decrease -= change * (slope + curvature / 2 * change + ridge / 2 * (best + value)) +
+                lasso * (std::abs(best) - std::abs(value));
     value = best;
     return change;
   }
@@ -55,42 +55,43 @@ struct QuadraticModel {
     unknowns.assign(coordinates.size(), {});
     slopes.reuse(coordinates.size());
     coordinates.gather(point.gradient, slopes.data());
-    coordinates.for_each_coefficient([&](std::size_t slot, std::size_t j, std::size_t p) {
+    coordinates.for_each_coefficient([&](std::size_t index, std::size_t j, std::size_t p) {
       const double w = point.parameters[p];
-      unknowns[slot] = Unknown::of(penalty, j, w);
-      slopes[slot] -= penalty.ridge(j) * w;
+      unknowns[index] = Unknown::of(penalty, j, w);
+      slopes[index] -= penalty.ridge(j) * w;
     });
   }
 
   [[nodiscard]] Vector changes() const {
     Vector result(unknowns.size());
-    for (std::size_t slot = 0; slot < result.size(); ++slot) result[slot] = unknowns[slot].value - unknowns[slot].start;
+    for (std::size_t index = 0; index < result.size(); ++index)
+      result[index] = unknowns[index].value - unknowns[index].start;
     return result;
   }
 };
 
-/// Tracks the falls of successive sweeps of coordinate descent, and says when more would be wasted.
-class SweepFalls {
+/// Tracks the progress of successive sweeps of coordinate descent, and says when more would be wasted.
+class SweepProgress {
  public:
-  void add(double fall) {
-    fall = std::max(fall, 0.0);
-    const double rate = sweeps_++ == 0 ? 0.9 : std::min(fall / std::max(last_, 1e-300), 0.999);
+  void add(double decrease) {
+    decrease = std::max(decrease, 0.0);
+    const double rate = sweeps_++ == 0 ? 0.9 : std::min(decrease / std::max(last_, 1e-300), 0.999);
     rate_ = sweeps_ <= 2 ? rate : std::max(rate, (rate_ + rate) / 2);
-    last_ = fall;
+    last_ = decrease;
     exact_ = false;
-    total_ += fall;
+    total_ += decrease;
   }
 
   /// An exact solve leaves nothing that earlier sweeps speak of.
-  void add_exact(double fall) {
-    total_ += fall;
+  void add_exact(double decrease) {
+    total_ += decrease;
     exact_ = true;
   }
 
   [[nodiscard]] double total() const { return total_; }
-  /// What is left if the falls keep shrinking at their recent rate.
+  /// What is left if the progress keep shrinking at their recent rate.
   [[nodiscard]] double left() const { return exact_ ? 0 : last_ * rate_ / (1 - rate_); }
-  /// Whether at most `share` of the fall is left, or what is left is lost in the rounding of `value`.
+  /// Whether at most `share` of the decrease is left, or what is left is lost in the rounding of `value`.
   [[nodiscard]] bool is_within(double share, double value) const {
     return last_ <= 1e-18 * value || (sweeps_ > 2 && left() <= share * total_);
   }

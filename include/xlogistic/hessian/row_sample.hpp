@@ -18,8 +18,7 @@ struct RowSample {
   std::vector<double> weights;
 
   /// `sizes` is null when all are 1.
-  void draw(const Curvature& curvature, Curvature::Edge edge, Range range, const double* sizes, double spacing,
-            Random& random) {
+  void draw(const Curvature& curvature, Edge edge, Range range, const double* sizes, double spacing, Random& random) {
     rows.clear();
     weights.clear();
     if (spacing == 0) return take_all(curvature, edge, range);
@@ -43,7 +42,7 @@ struct RowSample {
     });
   }
 
-  static double total_importance(const Curvature& curvature, Curvature::Edge edge, Range range, const double* sizes) {
+  static double total_importance(const Curvature& curvature, Edge edge, Range range, const double* sizes) {
     double total = 0;
     for_each_chunk(curvature, edge, range, [&](std::size_t first, std::size_t count, const double* shares) {
       total += importance(curvature.objective().execution().simd, shares, sizes, first, count);
@@ -52,7 +51,7 @@ struct RowSample {
   }
 
  private:
-  void take_all(const Curvature& curvature, Curvature::Edge edge, Range range) {
+  void take_all(const Curvature& curvature, Edge edge, Range range) {
     resize_quickly(rows, range.size());
     resize_quickly(weights, round_up(range.size()));
     curvature.weigh(edge, range, weights.data());
@@ -86,7 +85,7 @@ struct RowSample {
   }
 
   template <std::invocable<std::size_t, std::size_t, const double*> Visit>
-  static void for_each_chunk(const Curvature& curvature, Curvature::Edge edge, Range range, const Visit& visit) {
+  static void for_each_chunk(const Curvature& curvature, Edge edge, Range range, const Visit& visit) {
     constexpr std::size_t chunk = 512;
     alignas(64) double shares[chunk];
     for (std::size_t first = range.begin; first < range.end; first += chunk) {

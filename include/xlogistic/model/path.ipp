@@ -2,7 +2,7 @@
 
 #include "xlogistic/model/path.hpp"
 #include "xlogistic/problem/conditioning.hpp"
-#include "xlogistic/solver/proximal/path_follower.hpp"
+#include "xlogistic/solver/driver/path_follower.hpp"
 
 namespace xlogistic::detail {
 
@@ -23,8 +23,7 @@ XLOGISTIC_ENGINE void check(const PathOptions& options) {
   if (options.smallest_ratio >= 1) fail("smallest_ratio must be below 1, but is ", options.smallest_ratio);
 }
 
-inline std::vector<double> geometric_grid(const PathFollower& follower, const Penalty& penalty,
-                                          const PathOptions& options) {
+inline std::vector<double> geometric_grid(PathFollower& follower, const Penalty& penalty, const PathOptions& options) {
   for (std::size_t j = 0; j < penalty.lower.size(); ++j) {
     if (!penalty.allows_zero(j))
       fail("the bounds of column ", j, " exclude 0, so no strength zeroes it; give the strengths");
@@ -57,9 +56,17 @@ follow_path(const Matrix& matrix, const Responses& responses, const PathOptions&
 
   path.steps.assign(order.size(), {{}, {.status = Status::cancelled}});
   std::size_t done = 0;
+  const std::vector<std::size_t> constant_columns = conditioning.constant_columns();
+  FitReport explained;
   follower.follow(descending, [&](PathStep step, const RowTable& scores) {
     const std::size_t i = order[done++].second;
     conditioning.to_user(step.parameters);
+    // Every strength has the same columns to report, so the search for separating ones is made once.
+    if (step.report.status == Status::separated && explained.status != Status::separated)
+      explain_separation(conditioning, explained = step.report);
+    step.report.separating_columns = explained.separating_columns;
+    step.report.constant_columns = constant_columns;
+    step.report.aliased_columns = conditioning.objective().aliased_columns();
     write_message(step.report);
     path.steps[i] = std::move(step);
     return look(i, path.steps[i].report, scores);

@@ -38,13 +38,12 @@ class ColumnPool {
     return point;
   }
 
-  /// The gradient outside the pool is left as it is.
-  void widen(Point point, Point& whole) const {
+  /// The scores, and the gradient outside the pool, are left as they are.
+  void widen(const Point& point, Point& whole) const {
     for (std::size_t p = 0; p < objective_.size(); ++p) {
       whole.parameters[whole_index(p)] = point.parameters[p];
       whole.gradient[whole_index(p)] = point.gradient[p];
     }
-    whole.scores = std::move(point.scores);
     whole.value = point.value;
   }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "xlogistic/objective/objective.hpp"
+#include "xlogistic/objective/rounding.hpp"
 #include "xlogistic/problem/measure_columns.hpp"
 
 namespace xlogistic::detail {

@@ -15,6 +15,9 @@ namespace xlogistic::detail {
 /// A margin at which a row's curvature can be lost beside that of correlated columns.
 inline constexpr double saturated = 12;
 
+/// A margin that rounding cannot have made.
+inline constexpr double clear_margin = 1e-3;
+
 /// A row's lead over the class `other`, which is not its own.
 inline double margin(const Objective& objective, const RowTable& scores, std::size_t row, std::size_t other) {
   if (objective.outputs() == 1) return scores[0][row] * (1 - 2 * static_cast<double>(other));
@@ -37,14 +40,15 @@ bool all_margins(const Objective& objective, const Visit& visit) {
 
 /// Whether every row is on its own side, by more than rounding.
 inline bool classifies_all(const Objective& objective, const Point& point) {
-  const bool own = all_margins(
-      objective, [&](std::size_t i, std::size_t other) { return margin(objective, point.scores, i, other) > 1e-3; });
+  const bool own = all_margins(objective, [&](std::size_t i, std::size_t other) {
+    return margin(objective, point.scores, i, other) > clear_margin;
+  });
   return !objective.ranks().any(!own);
 }
 
 /// What a step did to the margins.
 struct Movement {
-  double largest_fall = 0;
+  double largest_drop = 0;
   double largest_rise = 0;
   /// The largest change of either sign among margins that still have any curvature.
   double largest_live = 0;
@@ -60,7 +64,7 @@ XLOGISTIC_KERNEL Movement movement_at(const Objective& objective, const Point& f
   const RowTable& offsets = objective.observations().offsets;
   const Targets targets = objective.observations().targets(0);
   const std::size_t outputs = objective.outputs();
-  P falls{};
+  P drops{};
   P rises{};
   P live{};
   P farthest{};
@@ -82,13 +86,13 @@ XLOGISTIC_KERNEL Movement movement_at(const Objective& objective, const Point& f
       const P before = lead(own_before, from.scores, k);
       const P after = lead(own_after, to.scores, k);
       const P offset = offsets.empty() ? P{} : lead(own_offset, offsets, k);
-      falls = larger(before - after, falls);
+      drops = larger(before - after, drops);
       rises = larger(after - before, rises);
       farthest = larger(after + offset, farthest);
       live = larger(if_less(smaller(before, after) + offset, P::all(underflow), magnitude(after - before), P{}), live);
     }
   }
-  return {largest_lane(falls), largest_lane(rises), largest_lane(live), largest_lane(farthest)};
+  return {largest_lane(drops), largest_lane(rises), largest_lane(live), largest_lane(farthest)};
 }
 
 /// Over the rows of all threads and ranks.
@@ -98,10 +102,27 @@ inline Movement movement(const Objective& objective, const Point& from, const Po
     parts[part] = XLOGISTIC_AT_WIDTH(objective.execution().simd, movement_at<W>(objective, from, to, rows));
   });
   const auto most = [&](double Movement::*field) { return std::ranges::max(parts, {}, field).*field; };
-  double largest[] = {most(&Movement::largest_fall), most(&Movement::largest_rise), most(&Movement::largest_live),
+  double largest[] = {most(&Movement::largest_drop), most(&Movement::largest_rise), most(&Movement::largest_live),
                       most(&Movement::farthest)};
   objective.ranks().maximum(largest);
   return {largest[0], largest[1], largest[2], largest[3]};
+}
+
+/// The most that a step can move any margin, judged from the ranges of the columns without reading X.
+inline double largest_possible_move(const Conditioned& objective, const Vector& step) {
+  const std::size_t outputs = objective.outputs();
+  double total = 0;
+  for (std::size_t k = 0; k < outputs; ++k) {
+    double at_means = step[objective.columns() * outputs + k];
+    for (std::size_t j = 0; j < objective.columns(); ++j) {
+      const double change = step[j * outputs + k];
+      if (change == 0) continue;
+      total += std::abs(change) * objective.reach(j);
+      if (objective.has_intercept()) at_means += change * objective.statistics(j).mean;
+    }
+    total += std::abs(at_means);
+  }
+  return total;
 }
 
 }  // namespace xlogistic::detail

@@ -8,10 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/solver/driver/conditioned_fit.hpp"
-#include "xlogistic/solver/driver/separating_columns.hpp"
+#include "xlogistic/problem/column_pool.hpp"
+#include "xlogistic/solver/driver/fit.hpp"
 #include "xlogistic/solver/driver/starting_point.hpp"
-#include "xlogistic/solver/newton.hpp"
 #include "xlogistic/stats/diagnostics.hpp"
 #include "xlogistic/stats/sandwich.hpp"
 #include "xlogistic/stats/sketching.hpp"
@@ -68,7 +67,7 @@ class Analysis {
     if (options_.firth) {
       parameters = run_firth();
     } else {
-      solve_conditioned(Automatic{}, objective_, parameters, monitor);
+      fit_conditioned({}, objective_, parameters, monitor);
       after_maximum_likelihood(parameters);
     }
     explain_basis();
@@ -77,7 +76,8 @@ class Analysis {
     conditioning_.to_user(parameters);
     summary_.model = {model_, Fitted{responses_.classes, objective_.columns(), std::move(parameters)}};
     summary_.report.passes = objective_.passes();
-    note_held_columns(conditioning_, summary_.report);
+    summary_.report.constant_columns = conditioning_.constant_columns();
+    summary_.report.aliased_columns = objective_.aliased_columns();
     if (summary_.covariance_kind != Covariance::classical) summary_.report.suggests_firth = false;
     write_message(summary_.report, options_.names);
     return std::move(summary_);
@@ -105,7 +105,7 @@ class Analysis {
     if (!responses_.observations.has_offsets) return base_loss(objective_);
     ColumnPool none(objective_, {});
     none.objective().penalty() = Penalty(0, 0, 0);
-    return solve_quietly(Newton{}, none.objective()).objective;
+    return fit_quietly({Method::newton}, none.objective()).objective;
   }
 
   [[nodiscard]] Vector in_user_units(Vector parameters) const {

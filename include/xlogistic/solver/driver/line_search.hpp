@@ -11,8 +11,14 @@ namespace xlogistic::detail {
 /// Tries the full step, which is usually right and costs one pass. Otherwise finds the minimum on cached scores.
 struct LineSearch {
   /// The full step stands if the slope there is at most this share of the first slope.
-  double acceptable_slope = 0.9;
-  double longest = Objective::farthest_step;
+  double acceptable_slope;
+  /// The largest multiple of the direction that may be taken.
+  double longest;
+
+  /// Takes nearly any full step that helps (Wolfe's usual constant).
+  static LineSearch loose(double longest) { return {0.9, longest}; }
+  /// For expensive directions, where a second pass at the line's minimum saves more than it costs.
+  static LineSearch careful(double longest) { return {0.3, longest}; }
 
   /// Evaluates `to` along `direction`, which must descend. Returns the step, or 0 if none helps.
   double operator()(Objective& objective, const Point& from, const Vector& direction, Point& to) const {
@@ -47,7 +53,8 @@ struct LineSearch {
     objective.evaluate(to);
   }
 
-  /// Armijo's test, with room for rounding in the objective, which also cannot fall below 0 however steep it starts.
+  /// Armijo's test, with room for rounding in the objective, which also cannot decrease below 0 however steep it
+  /// starts.
   static bool improves(const Line::Sample& start, const Line::Sample& sample) {
     return sample.value <= start.value + std::max(1e-4 * std::min(sample.step, 1.0) * start.slope, -0.1 * start.value) +
                                1e-13 * start.value;

@@ -10,7 +10,7 @@
 #include "xlogistic/problem/conditioning.hpp"
 #include "xlogistic/separation/class_ranges.hpp"
 #include "xlogistic/separation/margins.hpp"
-#include "xlogistic/solver/automatic.hpp"
+#include "xlogistic/solver/driver/fit.hpp"
 
 namespace xlogistic::detail {
 
@@ -76,7 +76,7 @@ class SeparatingSets {
     Conditioned& objective = conditioning.objective();
     Point point{Vector(objective.size()), {}, {}};
     Unwatched side;
-    if (Automatic{}.solve(objective, point.parameters, side.monitor) != Status::separated) return false;
+    if (fit_conditioned({}, objective, point.parameters, side.monitor) != Status::separated) return false;
     objective.evaluate(point);
     is_complete_ = classifies_all(objective, point);
     conditioning.to_user(point.parameters);
@@ -131,17 +131,6 @@ inline std::vector<std::size_t> fewest_separating_columns(const Conditioning& co
     std::sort(named.begin(), named.end());
   }
   return named.empty() ? rest : named;
-}
-
-/// For a fit to conditioning.objective() that ended as `separated`: narrows the report's columns down to the fewest
-/// that can be found, and says whether Firth's fit applies. Does nothing after any other fit.
-inline void explain_separation(const Conditioning& conditioning, FitReport& report) {
-  if (report.status != Status::separated) return;
-  report.separating_columns = fewest_separating_columns(conditioning, report.separating_columns);
-  const Conditioned& objective = conditioning.objective();
-  const std::vector<std::size_t>& columns = objective.movable_columns();
-  report.suggests_firth = objective.outputs() == 1 && columns.size() < largest_matrix &&
-                          std::ranges::all_of(columns, [&](std::size_t j) { return objective.penalty().is_free(j); });
 }
 
 }  // namespace xlogistic::detail

@@ -16,10 +16,8 @@ inline void set_base_rates(const Objective& objective, Vector& parameters) {
   const Observations& observations = objective.observations();
   const std::size_t outputs = objective.outputs();
   double* intercepts = &parameters[objective.columns() * outputs];
-  for (std::size_t k = 0; k < outputs; ++k) {
-    intercepts[k] = std::log(observations.class_totals[outputs == 1 ? 1 : k]) - std::log(observations.class_totals[0]) -
-                    observations.mean_offset(k);
-  }
+  objective.family().base_scores(observations.class_totals, intercepts);
+  for (std::size_t k = 0; k < outputs; ++k) intercepts[k] -= observations.mean_offset(k);
   centre_across_outputs(intercepts, outputs);
 }
 

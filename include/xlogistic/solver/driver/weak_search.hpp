@@ -32,8 +32,7 @@ inline bool search_weak_direction(Conditioned& objective, const Point& from, Vec
   if (is_rounding || room <= least / -slope) return false;
   const double length = std::min(room, 100 * least / -slope);
   for (double& value : direction) value *= length;
-  const LineSearch search{.acceptable_slope = 0.25,
-                          .longest = std::min(room, Objective::farthest_step * length) / length};
+  const LineSearch search = LineSearch::careful(std::min(room, Objective::farthest_step * length) / length);
   return search(objective, from, direction, to) > 0 && to.value < from.value - least;
 }
 

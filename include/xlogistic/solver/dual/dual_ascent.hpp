@@ -10,6 +10,7 @@
 #include "xlogistic/core/random.hpp"
 #include "xlogistic/hessian/hessian_plan.hpp"
 #include "xlogistic/solver/concept.hpp"
+#include "xlogistic/solver/driver/accuracy.hpp"
 #include "xlogistic/solver/driver/starting_point.hpp"
 #include "xlogistic/solver/dual/dual_steps.hpp"
 #include "xlogistic/solver/dual/sparse_survey.hpp"
@@ -37,12 +38,9 @@ class DualAscent {
 
  private:
   [[nodiscard]] bool suits_shape() const {
-    const std::size_t stored = objective_.matrix().stored();
-    const HessianPlan plan(objective_, Costs(objective_, stored), objective_.columns());
-    // In nanoseconds, an epoch on one thread against the three or so iterations that it saves, on all.
-    const std::size_t epoch = 2 * stored + 30 * objective_.rows();
-    const std::size_t iterations = 6 * stored / objective_.matrix().parts(1) + 30 * objective_.columns();
-    return stored > 0 && plan.kind() == HessianPlan::Kind::diagonal && epoch < iterations;
+    const Costs costs(objective_, objective_.matrix().stored());
+    const HessianPlan plan(objective_, costs, objective_.columns());
+    return costs.favours_dual(objective_.matrix().parts(1)) && plan.kind() == HessianPlan::Kind::diagonal;
   }
 
   /// How far a row's own step moves its score, from a few rows. The epochs grow with it faster than the iterations of
@@ -58,8 +56,7 @@ class DualAscent {
   }
 
   std::optional<Status> ascend(const Vector& squares, Vector& parameters, Monitor& monitor) {
-    require_positive("tolerance", tolerance_);
-    monitor.report().solver = "dual coordinate ascent";
+    monitor.report().solver = monitor.report().route.emplace_back("dual coordinate ascent");
     set_base_rates(objective_, parameters);
     const auto watched_value = [&] { return monitor.wants_objective() ? objective_.value(parameters) : 0; };
     monitor.start(watched_value());
@@ -81,9 +78,9 @@ class DualAscent {
       // Only to say when to look: the objective is usually about twice the mean chance of the wrong class.
       if (epoch == 2) value = std::min(value, 2 * steps.mean_error());
       // The distance is from the middle of the epoch.
-      if (epoch > 0 && distance * std::sqrt(rate) / 2 <= tolerance_ * value) {
+      if (epoch > 0 && distance * std::sqrt(rate) / 2 <= allowed_gap(objective_, tolerance_, value)) {
         value = objective_.value_and_scores(parameters, scores);
-        if (value != overflowed && steps.gap(scores) <= tolerance_ * value) {
+        if (value != overflowed && steps.gap(scores) <= allowed_gap(objective_, tolerance_, value)) {
           monitor.finish(value);
           return Status::converged;
         }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xlogistic/objective/objective.hpp"
+#include "xlogistic/objective/rounding.hpp"
 
 namespace xlogistic::detail {
 
@@ -17,10 +18,10 @@ namespace xlogistic::detail {
 /// At the optimum q = p. A free intercept also needs Σ s·y·q = 0, which the method of multipliers brings about.
 class DualSteps {
  public:
-  /// λ, or 0 unless the objective is of this kind, on one rank's sparse rows.
+  /// λ, or 0 unless the objective is of this kind, on one rank's rows.
   static double common_ridge(const Objective& objective) {
     const Penalty& penalty = objective.penalty();
-    if (!objective.matrix().is_sparse() || objective.outputs() > 1 || objective.ranks().size() > 1 ||
+    if (!objective.matrix().reads_rows_quickly() || objective.outputs() > 1 || objective.ranks().size() > 1 ||
         !penalty.is_smooth() || penalty.standardize || objective.columns() == 0) {
       return 0;
     }
@@ -104,8 +105,6 @@ class DualSteps {
   }
 
  private:
-  static constexpr double tiny = 1e-100;
-
   struct Row {
     double q = 0;
     /// y·s/S

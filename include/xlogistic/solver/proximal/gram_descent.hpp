@@ -26,15 +26,13 @@ class GramDescent {
     hessian_.mirror();
     if (!curvature.objective().has_intercept()) return;
     decouple_intercepts(coordinates);
-    if (coordinates.groups().size() == 1) return;
-    const auto stiffness = [&](const Coordinates::Group& group) { return hessian_[group.first][group.first]; };
-    pinned_ = std::ranges::max_element(coordinates.groups(), {}, stiffness)->first;
+    intercepts_ = coordinates.intercepts();
   }
 
-  /// Whether some slot, other than on a bound, has no curvature at all.
-  [[nodiscard]] bool has_flat_slot(const QuadraticModel& model) const {
-    for (std::size_t slot = 0; slot < hessian_.size(); ++slot) {
-      if (!(hessian_[slot][slot] > 0) && !model.unknowns[slot].is_on_bound()) return true;
+  /// Whether some index, other than on a bound, has no curvature at all.
+  [[nodiscard]] bool has_flat_index(const QuadraticModel& model) const {
+    for (std::size_t index = 0; index < hessian_.size(); ++index) {
+      if (!(hessian_[index][index] > 0) && !model.unknowns[index].is_on_bound()) return true;
     }
     return false;
   }
@@ -51,42 +49,43 @@ class GramDescent {
     const double seen = dot(simd_, step.data(), change.data(), size);
     if (modelled <= 1e-16) return true;
     if (seen < 0.6 * modelled) return false;
-    for (std::size_t slot = 0; slot < size; ++slot) {
-      add_scaled(simd_, hessian_[slot], -expected[slot] / modelled, expected.data(), size, hessian_[slot]);
-      add_scaled(simd_, hessian_[slot], change[slot] / seen, change.data(), size, hessian_[slot]);
+    for (std::size_t index = 0; index < size; ++index) {
+      add_scaled(simd_, hessian_[index], -expected[index] / modelled, expected.data(), size, hessian_[index]);
+      add_scaled(simd_, hessian_[index], change[index] / seen, change.data(), size, hessian_[index]);
     }
     return true;
   }
 
-  /// Minimises the model until at most `share` of its fall is left. `value` is the objective.
-  SweepFalls minimise(QuadraticModel& model, double share, double value) {
-    weak_step_ = {};
+  /// Minimises the model until at most `share` of its decrease is left. `value` is the objective.
+  SweepProgress minimise(QuadraticModel& model, double share, double value) {
+    weak_direction_ = {};
     Vector slopes = model.slopes;
-    SweepFalls falls;
+    SweepProgress progress;
     double spent = 0;
     double settled = 0;
     // Far from the optimum the model is soon replaced, so it is not worth many exact solves.
     for (std::size_t jumps = 0;
-         jumps < (falls.total() > 1e-2 * value ? 5U : 30U) && !is_absurd(falls.total(), value);) {
-      falls.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
+         jumps < (progress.total() > 1e-2 * value ? 5U : 30U) && !is_absurd(progress.total(), value);) {
+      progress.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
       const auto interior = static_cast<double>(std::ranges::count_if(model.unknowns, &Unknown::is_interior));
       const double price = Costs::factoring(interior);
       spent += (interior + 8) * (static_cast<double>(hessian_.size()) * 0.1 + 10);
       // Correlated columns make sweeps crawl, and can make them seem finished. An exact solve settles either.
-      const bool seems_done = falls.is_within(share, value);
-      if (seems_done && price > 3 * spent && falls.total() > 1e-5 * value) break;
+      const bool seems_done = progress.is_within(share, value);
+      if (seems_done && price > 3 * spent && progress.total() > 1e-5 * value) break;
       if (!seems_done && spent < price) continue;
-      falls.add_exact(solve_interior(model.unknowns, slopes, value));
-      if (falls.total() - std::exchange(settled, falls.total()) <= share * falls.total() + 1e-18 * value) break;
+      progress.add_exact(solve_interior(model.unknowns, slopes, value));
+      if (progress.total() - std::exchange(settled, progress.total()) <= share * progress.total() + 1e-18 * value)
+        break;
       if (is_optimal(model.unknowns, slopes)) break;
       spent = 0;
       ++jumps;
     }
-    return falls;
+    return progress;
   }
 
-  /// In the slots: weak_direction() of the last minimum's interior unknowns.
-  [[nodiscard]] const Vector& weak_step() const { return weak_step_; }
+  /// In the indices: weak_direction() of the last minimum's interior unknowns.
+  [[nodiscard]] const Vector& weak_direction() const { return weak_direction_; }
 
  private:
   /// Moves each column's centre to its mean under this matrix, so that no coefficient has to wait for an intercept.
@@ -96,12 +95,12 @@ class GramDescent {
     for (const Coordinates::Group& group : coordinates.groups()) {
       const std::size_t first = group.first + 1;
       if (!(hessian_[group.first][group.first] > 1e-200)) continue;
-      for (std::size_t slot = first; slot < first + group.columns.size(); ++slot) {
-        coordinates.centres[slot] += means[slot] = hessian_[group.first][slot] / hessian_[group.first][group.first];
-        add_scaled(simd_, hessian_[slot], -means[slot], hessian_[group.first], size, hessian_[slot]);
+      for (std::size_t index = first; index < first + group.columns.size(); ++index) {
+        coordinates.centres[index] += means[index] = hessian_[group.first][index] / hessian_[group.first][group.first];
+        add_scaled(simd_, hessian_[index], -means[index], hessian_[group.first], size, hessian_[index]);
       }
-      for (std::size_t slot = 0; slot < size; ++slot) {
-        double* row = hessian_[slot];
+      for (std::size_t index = 0; index < size; ++index) {
+        double* row = hessian_[index];
         add_scaled(simd_, row + first, -row[group.first], means.data() + first, group.columns.size(), row + first);
       }
     }
@@ -109,26 +108,28 @@ class GramDescent {
 
   /// out += H·v
   void add_times(const Vector& v, Vector& out) const {
-    for (std::size_t slot = 0; slot < v.size(); ++slot) {
-      if (v[slot] != 0) add_scaled(simd_, out.data(), v[slot], hessian_[slot], v.size(), out.data());
+    for (std::size_t index = 0; index < v.size(); ++index) {
+      if (v[index] != 0) add_scaled(simd_, out.data(), v[index], hessian_[index], v.size(), out.data());
     }
   }
 
   template <std::size_t W>
   XLOGISTIC_KERNEL double sweep(std::vector<Unknown>& unknowns, double* slopes) const {
-    double fall = 0;
-    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
-      const double change = unknowns[slot].minimise(slopes[slot], hessian_[slot][slot], fall);
-      if (change != 0) add_scaled<W>(slopes, change, hessian_[slot], round_up(unknowns.size(), W), slopes);
+    double decrease = 0;
+    for (std::size_t index = 0; index < unknowns.size(); ++index) {
+      const double change = unknowns[index].minimise(slopes[index], hessian_[index][index], decrease);
+      if (change != 0) add_scaled<W>(slopes, change, hessian_[index], round_up(unknowns.size(), W), slopes);
     }
-    return fall;
+    return decrease;
   }
 
   /// Newton's step for the unknowns that are neither at 0 nor on a bound, keeping their signs.
   [[nodiscard]] Vector interior_step(const std::vector<Unknown>& unknowns, const Vector& slopes) {
     std::vector<std::size_t> interior;
-    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
-      if (unknowns[slot].is_interior()) interior.push_back(slot);
+    std::vector<std::size_t> intercepts;
+    for (std::size_t index = 0; index < unknowns.size(); ++index) {
+      if (std::ranges::binary_search(intercepts_, index)) intercepts.push_back(interior.size());
+      if (unknowns[index].is_interior()) interior.push_back(index);
     }
     Symmetric matrix(interior.size());
     Vector diagonal(interior.size());
@@ -137,19 +138,19 @@ class GramDescent {
       const Unknown& unknown = unknowns[interior[a]];
       for (std::size_t b = a; b < interior.size(); ++b) matrix[a][b] = hessian_[interior[a]][interior[b]];
       // Where columns are dependent, this sends the step far along their flat direction, until one reaches 0.
-      if (interior[a] == pinned_) matrix[a][a] *= 2;
       diagonal[a] = matrix[a][a] += unknown.ridge + (unknown.lasso > 0 ? 2e-13 * matrix[a][a] : 0);
       solution[a] = slopes[interior[a]] + unknown.ridge * unknown.value + std::copysign(unknown.lasso, unknown.value);
     }
-    const auto in_slots = [&](const Vector& values, double sign) {
+    const auto in_coordinates = [&](const Vector& values, double sign) {
       Vector step(values.empty() ? 0 : unknowns.size());
       for (std::size_t a = 0; a < values.size(); ++a) step[interior[a]] = sign * values[a];
       return step;
     };
+    pin_flat_direction(matrix, intercepts);
     const Cholesky factor(std::move(matrix), simd_);
-    weak_step_ = in_slots(weak_direction(factor, diagonal, solution), 1);
+    weak_direction_ = in_coordinates(detail::weak_direction(factor, diagonal, solution), 1);
     factor.solve(solution.data());
-    return in_slots(solution, -1);
+    return in_coordinates(solution, -1);
   }
 
   /// Where an unknown must stop if it moves in the direction of `step`.
@@ -159,55 +160,56 @@ class GramDescent {
     return nears_zero ? std::max(unknown.lower, 0.0) : unknown.lower;
   }
 
-  /// Minimises over the interior unknowns, letting go of those that meet a barrier. Returns the fall.
+  /// Minimises over the interior unknowns, letting go of those that meet a barrier. Returns the decrease.
   double solve_interior(std::vector<Unknown>& unknowns, Vector& slopes, double value) {
-    double fall = 0;
-    for (bool is_blocked = true; is_blocked && !is_absurd(fall, value);) is_blocked = jump(unknowns, slopes, fall);
-    return fall;
+    double decrease = 0;
+    for (bool is_blocked = true; is_blocked && !is_absurd(decrease, value);)
+      is_blocked = jump(unknowns, slopes, decrease);
+    return decrease;
   }
 
   /// Whether no unknown that rests at 0 or on a bound would leave it.
   [[nodiscard]] bool is_optimal(const std::vector<Unknown>& unknowns, const Vector& slopes) const {
-    double fall = 0;
-    for (std::size_t slot = 0; slot < unknowns.size(); ++slot) {
-      Unknown trial = unknowns[slot];
-      if (!trial.is_interior() && trial.minimise(slopes[slot], hessian_[slot][slot], fall) != 0) return false;
+    double decrease = 0;
+    for (std::size_t index = 0; index < unknowns.size(); ++index) {
+      Unknown trial = unknowns[index];
+      if (!trial.is_interior() && trial.minimise(slopes[index], hessian_[index][index], decrease) != 0) return false;
     }
     return true;
   }
 
-  /// Takes the longest part of the interior step that helps, stopping each unknown at its barrier, and adds the fall
-  /// to `total`. Returns whether any unknown met its barrier.
+  /// Takes the longest part of the interior step that helps, stopping each unknown at its barrier, and adds the
+  /// decrease to `total`. Returns whether any unknown met its barrier.
   bool jump(std::vector<Unknown>& unknowns, Vector& slopes, double& total) {
     const Vector step = interior_step(unknowns, slopes);
     const std::size_t size = step.size();
     double first_barrier = 1;
-    for (std::size_t slot = 0; slot < size; ++slot) {
-      const double room = std::abs(barrier(unknowns[slot], step[slot]) - unknowns[slot].value);
-      if (room < first_barrier * std::abs(step[slot])) first_barrier = room / std::abs(step[slot]);
+    for (std::size_t index = 0; index < size; ++index) {
+      const double room = std::abs(barrier(unknowns[index], step[index]) - unknowns[index].value);
+      if (room < first_barrier * std::abs(step[index])) first_barrier = room / std::abs(step[index]);
     }
     Vector targets(size);
     Vector change(size);
     Vector bent(size);
     for (const double wanted : {1.0, 0.5, 0.25, 0.1, 0.03, 0.0}) {
       const double length = std::min(std::max(wanted, first_barrier * (1 + 1e-12)), 1.0);
-      double fall = 0;
-      for (std::size_t slot = 0; slot < size; ++slot) {
-        const Unknown& unknown = unknowns[slot];
-        const double stop = barrier(unknown, step[slot]);
-        targets[slot] = std::clamp(unknown.value + length * step[slot], std::min(stop, unknown.value),
-                                   std::max(stop, unknown.value));
-        change[slot] = targets[slot] - unknown.value;
-        fall -= change[slot] * slopes[slot] + (unknown.penalty(targets[slot]) - unknown.penalty(unknown.value));
+      double decrease = 0;
+      for (std::size_t index = 0; index < size; ++index) {
+        const Unknown& unknown = unknowns[index];
+        const double stop = barrier(unknown, step[index]);
+        targets[index] = std::clamp(unknown.value + length * step[index], std::min(stop, unknown.value),
+                                    std::max(stop, unknown.value));
+        change[index] = targets[index] - unknown.value;
+        decrease -= change[index] * slopes[index] + (unknown.penalty(targets[index]) - unknown.penalty(unknown.value));
       }
       bent.set_to_zero();
       add_times(change, bent);
-      fall -= dot(simd_, change.data(), bent.data(), size) / 2;
-      // Up to the first barrier the model can only fall, whatever rounding says.
-      if (fall > 0 || (wanted <= first_barrier && fall > -1e-15)) {
-        for (std::size_t slot = 0; slot < size; ++slot) unknowns[slot].value = targets[slot];
+      decrease -= dot(simd_, change.data(), bent.data(), size) / 2;
+      // Up to the first barrier the model can only decrease, whatever rounding says.
+      if (decrease > 0 || (wanted <= first_barrier && decrease > -1e-15)) {
+        for (std::size_t index = 0; index < size; ++index) unknowns[index].value = targets[index];
         add_scaled(simd_, slopes.data(), 1, bent.data(), size, slopes.data());
-        total += std::max(fall, 0.0);
+        total += std::max(decrease, 0.0);
         return first_barrier < 1;
       }
       if (wanted <= first_barrier) break;
@@ -217,9 +219,9 @@ class GramDescent {
 
   Symmetric hessian_;
   Simd simd_;
-  /// Softmax is flat along "the same for every intercept". Exact solves stiffen this one, which changes no margin.
-  std::optional<std::size_t> pinned_;
-  Vector weak_step_;
+  /// Empty if the model has none.
+  std::vector<std::size_t> intercepts_;
+  Vector weak_direction_;
 };
 
 }  // namespace xlogistic::detail

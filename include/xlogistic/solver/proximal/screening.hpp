@@ -4,35 +4,36 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "xlogistic/solver/proximal/working_set.hpp"
+#include "xlogistic/problem/optimality.hpp"
+#include "xlogistic/solver/driver/accuracy.hpp"
 
 namespace xlogistic::detail {
 
-/// Guesses which columns the next strengths of a path will need, and checks afterwards that it missed none.
+/// Guesses which columns the next strengths of a path will need, as the strong rules do (Tibshirani and others, 2012),
+/// and checks afterwards that it missed none.
 class Screening {
  public:
   Screening(const Conditioned& objective, double l1_ratio)
       : objective_(objective), l1_ratio_(l1_ratio), was_missed_(objective.columns()), nearness_(objective.columns()) {}
 
-  /// Sets how near each column will be to coming in at `strength`, if its slope keeps its recent trend. 1 is in.
+  /// Sets how near each column will be to entering at `strength`, if its slope keeps its recent trend. 1 is in.
   void foresee(const Point& point, double strength) {
-    const Penalty& penalty = objective_.penalty();
     const std::size_t outputs = objective_.outputs();
-    const double now = penalty.l1 + penalty.l2;
+    const double now = objective_.penalty().l1 + objective_.penalty().l2;
     if (earlier_gradient_.empty()) earlier_gradient_ = point.gradient;
-    const double trend =
-        earlier_strength_ > now ? std::clamp((now - strength) / (earlier_strength_ - now), 0.0, 2.0) : 0;
+    constexpr double farthest_extrapolation = 2;
+    const double trend = earlier_strength_ > now
+                             ? std::clamp((now - strength) / (earlier_strength_ - now), 0.0, farthest_extrapolation)
+                             : 0;
     for (const std::size_t j : objective_.movable_columns()) {
       double steepest = was_missed_[j] != 0 ? unbounded : 0;
       for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p) {
         const double slope = point.gradient[p] + trend * (point.gradient[p] - earlier_gradient_[p]);
         steepest = std::max(steepest, point.parameters[p] != 0 ? unbounded : std::abs(slope));
       }
-      const double allowed = strength * l1_ratio_ * penalty.factors[j] * penalty.units[j];
-      nearness_[j] = steepest < allowed ? steepest / allowed : 1;
+      nearness_[j] = steepest < lasso(j, strength) ? steepest / lasso(j, strength) : 1;
     }
     earlier_gradient_ = point.gradient;
     earlier_strength_ = now;
@@ -46,47 +47,59 @@ class Screening {
     return likely;
   }
 
+  /// A copy pays if it has a quarter of the values. If it drops seven columns in eight, as on text, then three quarters
+  /// of the values will do. With few columns in all there is nothing to gain.
   [[nodiscard]] bool is_worth_a_copy(Indices columns) const {
+    constexpr std::size_t few_columns = 64;
     std::size_t stored = 0;
     for (const std::size_t j : columns) stored += objective_.statistics(j).stored;
-    // Most columns of sparse data are nearly empty, and dropping those pays even if most of the values stay.
-    const bool drops_most = objective_.matrix().is_sparse() && 8 * columns.size() < objective_.columns();
-    return l1_ratio_ > 0 && objective_.columns() > 64 && 4 * stored <= (drops_most ? 3 : 1) * objective_.stored();
+    const std::size_t quarters = 8 * columns.size() < objective_.columns() ? 3 : 1;
+    return l1_ratio_ > 0 && objective_.columns() > few_columns && 4 * stored <= quarters * objective_.stored();
   }
 
-  /// How many points, from the first, no column outside the pool would improve. Marks the columns that would.
-  /// `gradients` are as loss_gradients() gives them.
-  std::size_t count_standing(Indices pool, std::span<const double> strengths, const std::vector<Point>& points,
-                             const Vector& gradients, double tolerance) {
-    const Penalty& penalty = objective_.penalty();
-    const std::size_t outputs = objective_.outputs();
-    const double scale = 1 / objective_.total_weight();
-    Vector gains(points.size());
+  /// The columns outside the pool that may not be safely at 0, down to `strength` and up to `gap`. `gradients` are
+  /// those of `points` points, as loss_gradients() gives them. Nearly all columns are far from it, and are spared the
+  /// scan.
+  [[nodiscard]] std::vector<std::size_t> suspects(Indices pool, const Vector& gradients, std::size_t points,
+                                                  double strength, double gap) const {
+    const std::size_t width = points * objective_.outputs();
+    const auto steepest = [&](std::size_t j) {
+      double largest = 0;
+      for (std::size_t p = j * width; p < (j + 1) * width; ++p) largest = std::max(largest, std::abs(gradients[p]));
+      return largest / objective_.total_weight();
+    };
+    const double of_intercept = objective_.has_intercept() ? steepest(objective_.columns()) : 0;
+    std::vector<std::size_t> found;
     auto next_in_pool = pool.begin();
     for (const std::size_t j : objective_.movable_columns()) {
       if (next_in_pool != pool.end() && *next_in_pool == j) {
         ++next_in_pool;
         continue;
       }
-      const double weight = l1_ratio_ * penalty.factors[j] * penalty.units[j];
-      const double* sums = &gradients[j * points.size() * outputs];
-      double steepest = 0;
-      for (std::size_t p = 0; p < points.size() * outputs; ++p) steepest = std::max(steepest, std::abs(sums[p]));
-      for (std::size_t n = 0; scale * steepest > strengths.back() * weight && n < points.size(); ++n) {
-        for (std::size_t k = 0; k < outputs; ++k) {
-          const double excess = pull(penalty, j, scale * sums[n * outputs + k]) - strengths[n] * weight;
-          if (excess <= 0) continue;
-          was_missed_[j] = 1;
-          gains[n] += gain_from(objective_, j, excess, points[n].value);
-        }
-      }
+      const double slack = lasso(j, strength) - steepest(j) - std::abs(objective_.statistics(j).mean) * of_intercept;
+      if (OneSidedSlopes{-slack, slack}.safe_gap(objective_.spread(j)) <= gap) found.push_back(j);
     }
-    std::size_t standing = 0;
-    while (standing < points.size() && gains[standing] <= tolerance / 1000 * points[standing].value) ++standing;
-    return standing;
+    return found;
+  }
+
+  /// Whether all `suspects` are sure to be 0 at the optimum, for a point that is within `gap` of the pool's optimum.
+  /// Those that are not will be in every later pool.
+  bool clears(Indices suspects, const Point& point, double gap) {
+    bool are_safe = true;
+    scan_optimality(objective_, suspects, point.parameters, point.gradient,
+                    [&](std::size_t j, std::size_t /*parameter*/, OneSidedSlopes slopes) {
+                      if (slopes.slack() >= 0 && slopes.safe_gap(objective_.spread(j)) >= gap) return;
+                      was_missed_[j] = 1;
+                      are_safe = false;
+                    });
+    return are_safe;
   }
 
  private:
+  [[nodiscard]] double lasso(std::size_t j, double strength) const {
+    return strength * l1_ratio_ * objective_.penalty().factors[j] * objective_.penalty().units[j];
+  }
+
   const Conditioned& objective_;
   double l1_ratio_;
   Array<std::uint8_t> was_missed_;

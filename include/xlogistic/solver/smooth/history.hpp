@@ -31,27 +31,27 @@ class History {
 
   /// `first_slope` is (to - from)·from.gradient. `from` must be the last point added, or the first after clear().
   void add(const Point& from, const Point& to, double first_slope) {
-    const std::size_t slot = store(from, to);
+    const std::size_t index = store(from, to);
     Coefficients before = slopes_;
-    before[slot] = first_slope;
+    before[index] = first_slope;
     slopes_ = dots(steps_, to.gradient);
-    for (std::size_t i = 0; i < held(); ++i) curvature(i, slot) = slopes_[i] - before[i];
-    if (!(curvature(slot, slot) > -1e-9 * first_slope && first_slope < 0)) clear();  // lost in rounding
+    for (std::size_t i = 0; i < held(); ++i) curvature(i, index) = slopes_[i] - before[i];
+    if (!(curvature(index, index) > -1e-9 * first_slope && first_slope < 0)) clear();  // lost in rounding
   }
 
   /// The same for a function of the free parameters only, whose gradient is `gradient`.
   void add_within(const Point& from, const Point& to, const Array<std::uint8_t>& is_free, const Vector& gradient) {
-    const std::size_t slot = store(from, to);
+    const std::size_t index = store(from, to);
     change_.reuse(size_);
-    for (std::size_t p = 0, at = slot * stride_; p < size_; ++p, ++at) {
+    for (std::size_t p = 0, at = index * stride_; p < size_; ++p, ++at) {
       const auto kept = static_cast<float>(is_free[p]);
       steps_[at] *= kept;
       change_[p] = changes_[at] *= kept;
     }
     const Coefficients along = dots(steps_, change_);
-    for (std::size_t i = 0; i < held(); ++i) curvature(i, slot) = along[i];
+    for (std::size_t i = 0; i < held(); ++i) curvature(i, index) = along[i];
     slopes_ = dots(steps_, gradient);
-    if (!(curvature(slot, slot) > 1e-20 * to.value)) clear();
+    if (!(curvature(index, index) > 1e-20 * to.value)) clear();
   }
 
   /// sᵀy of the newest pair.
@@ -90,12 +90,12 @@ class History {
   /// sᵢ·yⱼ, where pair i is no newer than pair j.
   double& curvature(std::size_t i, std::size_t j) { return curvatures_[i * capacity_ + j]; }
 
-  /// Returns the new pair's slot.
+  /// Returns the new pair's index.
   std::size_t store(const Point& from, const Point& to) {
-    const std::size_t slot = count_++ % capacity_;
-    add_scaled(execution_, to.parameters, -1, from.parameters, &steps_[slot * stride_]);
-    add_scaled(execution_, to.gradient, -1, from.gradient, &changes_[slot * stride_]);
-    return slot;
+    const std::size_t index = count_++ % capacity_;
+    add_scaled(execution_, to.parameters, -1, from.parameters, &steps_[index * stride_]);
+    add_scaled(execution_, to.gradient, -1, from.gradient, &changes_[index * stride_]);
+    return index;
   }
 
   [[nodiscard]] Coefficients dots(const Array<float>& pairs, const Vector& v) const {

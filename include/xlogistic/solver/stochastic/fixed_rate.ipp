@@ -10,7 +10,7 @@
 #include "xlogistic/problem/conditioning.hpp"
 #include "xlogistic/separation/margins.hpp"
 #include "xlogistic/solver/automatic.hpp"
-#include "xlogistic/solver/driver/separation.hpp"
+#include "xlogistic/solver/driver/fit.hpp"
 #include "xlogistic/solver/stochastic/fixed_rate.hpp"
 
 namespace xlogistic::detail {
@@ -58,7 +58,7 @@ XLOGISTIC_ENGINE bool FixedRateJudge::find_optimum(Vector parameters) {
   Conditioning conditioning(objective_);
   conditioning.to_internal(parameters);
   const FitReport report =
-      solve_quietly(Automatic{std::min(1e-6, tolerance_ / 10)}, conditioning.objective(), std::move(parameters));
+      fit_quietly({.tolerance = std::min(1e-6, tolerance_ / 10)}, conditioning.objective(), std::move(parameters));
   objective_.count_passes(conditioning.objective().passes());
   monitor_.report().separating_columns = report.separating_columns;
   optimum_ = report.converged() ? report.objective : 0;

@@ -14,7 +14,7 @@ namespace xlogistic::detail {
 inline double best_class_shift(const Penalty& penalty, std::size_t column, std::span<const double> w) {
   const double ridge = penalty.ridge(column);
   const double lasso = penalty.lasso(column);
-  // How steeply the penalty falls as c leaves `from` in the direction of `sign`.
+  // How steeply the penalty progress as c leaves `from` in the direction of `sign`.
   const auto descent = [&](double from, double sign) {
     double sum = 0;
     for (const double value : w) sum += ridge * sign * (value - from) + (sign * (value - from) > 0 ? lasso : -lasso);
@@ -38,22 +38,22 @@ inline double best_class_shift(const Penalty& penalty, std::size_t column, std::
                     std::max(lowest - penalty.lowest(column), 0.0));
 }
 
-/// Adds each column's best shift to the direction. Returns the fall that this brings.
+/// Adds each column's best shift to the direction. Returns the decrease that this brings.
 inline double shift_classes(const Conditioned& objective, const Point& point, Vector& direction) {
   const std::size_t outputs = objective.outputs();
   if (outputs == 1) return 0;
   const Penalty& penalty = objective.penalty();
   Vector w(outputs);
-  double fall = 0;
+  double decrease = 0;
   for (const std::size_t j : objective.movable_columns()) {
     for (std::size_t k = 0; k < outputs; ++k) w[k] = point.parameters[j * outputs + k] + direction[j * outputs + k];
     const double shift = is_zero(w) ? 0 : best_class_shift(penalty, j, w);
     for (std::size_t k = 0; shift != 0 && k < outputs; ++k) {
       direction[j * outputs + k] = (w[k] - shift) - point.parameters[j * outputs + k];
-      fall += penalty.value(j, w[k]) - penalty.value(j, w[k] - shift);
+      decrease += penalty.value(j, w[k]) - penalty.value(j, w[k] - shift);
     }
   }
-  return fall;
+  return decrease;
 }
 
 }  // namespace xlogistic::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include "xlogistic/objective/objective.hpp"
+
+namespace xlogistic::detail {
+
+/// The one rule for when a Hessian that was formed at an earlier point, or from a sample, is formed again.
+class RefreshPolicy {
+ public:
+  /// After `moved`, a new matrix like the old one will do. After `slow`, it should be a better one.
+  enum class Reason { none, moved, slow };
+
+  /// Call when the matrix has been formed. It may stay for `patience` slow steps.
+  void reset(double value, double patience) {
+    built_value_ = value;
+    patience_ = patience;
+    slow_steps_ = 0;
+    age_ = 0;
+  }
+
+  /// Call each iteration, with its predicted decrease.
+  void note_decrease(double decrease) {
+    // A good matrix leaves less than this share of the gap at each step.
+    constexpr double slow_rate = 0.25;
+    const double last = std::exchange(last_decrease_, decrease);
+    if (age_++ > 0 && decrease > slow_rate * last) ++slow_steps_;
+  }
+
+  /// The next predicted decrease is for another penalty, and says nothing about the matrix.
+  void note_new_penalty() { last_decrease_ = overflowed; }
+
+  /// A step has contradicted the matrix.
+  void discredit() { built_value_ = overflowed; }
+
+  [[nodiscard]] Reason reason(double value) const {
+    // Curvature changes with the scores, and their mean square change is about the objective's relative decrease.
+    constexpr double moved_far = 0.7;
+    if (slow_steps_ >= patience_) return Reason::slow;
+    return value < moved_far * built_value_ ? Reason::moved : Reason::none;
+  }
+
+ private:
+  double built_value_ = overflowed;
+  double last_decrease_ = overflowed;
+  double patience_ = 1;
+  double slow_steps_ = 0;
+  std::size_t age_ = 0;
+};
+
+}  // namespace xlogistic::detail

@@ -1,0 +1,95 @@
+// On large problems, whichever route a fit takes, "converged" means what the manual says.
+
+#include "support/structured.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <numeric>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "support/challenger.hpp"
+
+namespace structured {
+
+using namespace test;
+using Routes = std::set<std::string_view>;
+
+/// A point that is 0.02²/(2·N) above the optimum has no coefficient over 0.02 standard errors from it.
+void check_converged(const Problem& problem, const Model& model, const xl::FitReport& report, double tolerance) {
+  INFO(report.message);
+  CHECK(report.converged());
+  const Challenger challenger(problem.data, model, problem.fit, report.aliased_columns);
+  const double gain = challenger.gain();
+  const auto rows = static_cast<double>(problem.data.rows());
+  const double observations = std::max(rows, std::reduce(problem.fit.weights.begin(), problem.fit.weights.end()));
+  CHECK(gain < tolerance);
+  CHECK(std::sqrt(2 * observations * gain * challenger.objective()) < 0.021);
+}
+
+void check_path(const Problem& problem, Routes& routes) {
+  const xl::ModelOptions& model = problem.model;
+  const double last = model.l1 + model.l2;
+  std::vector<double> strengths;
+  for (int n = 11; n >= 0; --n) strengths.push_back(last * std::pow(1.3, n));
+  const xl::PathOptions options{.l1_ratio = model.l1 / last,
+                                .strengths = strengths,
+                                .intercept = model.intercept,
+                                .standardize = model.standardize,
+                                .lower_bounds = model.lower_bounds};
+  const Data& data = problem.data;
+  const xl::Path<double> path = problem.sparse ? xl::fit_path(to_csr(data.x), data.y, options, problem.fit)
+                                               : xl::fit_path(data.x, data.y, options, problem.fit);
+  CHECK(path.converged());
+  for (std::size_t i = 0; i < path.size(); ++i) routes.insert(path.report(i).route.begin(), path.report(i).route.end());
+  for (const std::size_t i : {5U, 11U}) check_converged(problem, path.model(i), path.report(i), options.tolerance);
+}
+
+void check_fit(const Problem& problem, Routes& routes) {
+  Model model(problem.model);
+  const xl::FitReport report = problem.solve(model);
+  routes.insert(report.route.begin(), report.route.end());
+  if (report.status == xl::Status::separated) {
+    CHECK(problem.may_separate());
+  } else {
+    check_converged(problem, model, report, 1e-6);
+  }
+}
+
+TEST_CASE("large structured problems end at their optimum, by every route" * doctest::test_suite("large")) {
+  // XLOGISTIC_STRUCTURED_SEEDS asks for a long run at full size.
+  std::vector<std::size_t> seeds = listed_seeds("XLOGISTIC_STRUCTURED_SEEDS");
+  const double size = seeds.empty() || getenv("SMALL") ? 0.7 : 1;
+  if (seeds.empty()) seeds = xl::detail::all_indices(Structured::kinds);
+  Routes routes;
+  for (const std::size_t seed : seeds) {
+    const Structured problem(seed, size);
+    INFO("seed ", seed, ": ", problem.data.rows(), " × ", problem.data.columns(), ", l1 ", problem.model.l1, ", l2 ",
+         problem.model.l2);
+    Routes own;
+    const auto t0 = std::chrono::steady_clock::now();
+    problem.is_path ? check_path(problem, own) : check_fit(problem, own);
+    if (getenv("SHOW")) {
+      printf("%zu %zux%zu K%d l1 %.2g l2 %.2g %s %.2fs:", seed, problem.data.rows(), problem.data.columns(),
+             std::ranges::max(problem.data.y) + 1, problem.model.l1, problem.model.l2, problem.is_path ? "path" : "",
+             std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
+      for (auto r : own) printf(" [%s]", r.data());
+      puts("");
+      fflush(stdout);
+    }
+    routes.insert(own.begin(), own.end());
+  }
+  if (seeds.size() < Structured::kinds) return;
+  for (const std::string_view route :
+       {"Newton", "Newton with conjugate gradients", "L-BFGS with a sampled Hessian",
+        "L-BFGS with a sampled Hessian for each class", "L-BFGS with a diagonal Hessian", "proximal Newton",
+        "proximal Newton with the exact Hessian", "dual coordinate ascent", "start from a sample", "merged columns",
+        "copy of the likely columns", "duality gap from the ridge", "duality gap from some rows",
+        "duality gap from all rows"}) {
+    CHECK_MESSAGE(routes.contains(route), "no problem took the route: ", route);
+  }
+}
+
+}  // namespace structured
