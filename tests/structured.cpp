@@ -43,7 +43,9 @@ void check_path(const Problem& problem, Routes& routes) {
   const xl::Path<double> path = problem.sparse ? xl::fit_path(to_csr(data.x), data.y, options, problem.fit)
                                                : xl::fit_path(data.x, data.y, options, problem.fit);
   CHECK(path.converged());
-  for (std::size_t i = 0; i < path.size(); ++i) routes.insert(path.report(i).route.begin(), path.report(i).route.end());
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    for (const std::string_view stage : path.report(i).route) routes.insert(stage);
+  }
   for (const std::size_t i : {5U, 11U}) check_converged(problem, path.model(i), path.report(i), options.tolerance);
 }
 

@@ -148,7 +148,7 @@ TEST_CASE("each solver gives every rank the model of one process") {
     check_same(ranks, job, fit_with(xl::Lbfgs{.tolerance = 1e-14}), 1e-6);
     check_same(ranks, job, fit_with(xl::BatchGradientDescent{.iterations = 20}), 1e-12);
     job.model.l1 = 0.02;
-    check_same(ranks, job, fit_with(xl::Automatic{.tolerance = 1e-14}), 1e-7);
+    check_same(ranks, job, fit_with(xl::Automatic{.tolerance = 1e-16}), 1e-7);
   }
 }
 

@@ -36,7 +36,7 @@ class Preconditioner {
   RefreshPolicy::Reason refresh(const Point& point) {
     spent_ += costs_.pass();
     const RefreshPolicy::Reason reason = policy_.reason(point.value);
-    if (reason == RefreshPolicy::Reason::slow) {
+    if (RefreshPolicy::asks_for_better(reason)) {
       plan_.upgrade(spent_ / 2);
       plan_.enlarge_sample(2);
     }

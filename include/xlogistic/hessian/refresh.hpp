@@ -10,8 +10,8 @@ namespace xlogistic::detail {
 /// The one rule for when a Hessian that was formed at an earlier point, or from a sample, is formed again.
 class RefreshPolicy {
  public:
-  /// After `moved`, a new matrix like the old one will do. After `slow`, it should be a better one.
-  enum class Reason { none, moved, slow };
+  /// After `moved`, a new matrix like the old one will do. After the other two, it should be a better one.
+  enum class Reason { none, moved, slow, contradicted };
 
   /// Call when the matrix has been formed. It may stay for `patience` slow steps.
   void reset(double value, double patience) {
@@ -19,6 +19,7 @@ class RefreshPolicy {
     patience_ = patience;
     slow_steps_ = 0;
     age_ = 0;
+    is_contradicted_ = false;
   }
 
   /// Call each iteration, with its predicted decrease.
@@ -32,12 +33,15 @@ class RefreshPolicy {
   /// The next predicted decrease is for another penalty, and says nothing about the matrix.
   void note_new_penalty() { last_decrease_ = overflowed; }
 
-  /// A step has contradicted the matrix.
-  void discredit() { built_value_ = overflowed; }
+  /// A step has shown the matrix to be far from right.
+  void contradict() { is_contradicted_ = true; }
+
+  static bool asks_for_better(Reason reason) { return reason == Reason::slow || reason == Reason::contradicted; }
 
   [[nodiscard]] Reason reason(double value) const {
     // Curvature changes with the scores, and their mean square change is about the objective's relative decrease.
     constexpr double moved_far = 0.7;
+    if (is_contradicted_) return Reason::contradicted;
     if (slow_steps_ >= patience_) return Reason::slow;
     return value < moved_far * built_value_ ? Reason::moved : Reason::none;
   }
@@ -48,6 +52,7 @@ class RefreshPolicy {
   double patience_ = 1;
   double slow_steps_ = 0;
   std::size_t age_ = 0;
+  bool is_contradicted_ = false;
 };
 
 }  // namespace xlogistic::detail

@@ -43,6 +43,9 @@ struct FittedPath {
   std::size_t columns = 0;
   std::vector<double> strengths;
   std::vector<PathStep> steps;
+  /// The same at every strength. Sparse data can have millions, so they are kept once.
+  std::vector<std::size_t> constant_columns{};
+  std::vector<std::size_t> aliased_columns{};
 
   [[nodiscard]] const PathStep& step(std::size_t i) const {
     if (i >= steps.size()) fail("the path has ", steps.size(), " strengths, so there is no number ", i);
@@ -78,7 +81,14 @@ class Path {
 
   [[nodiscard]] std::size_t size() const { return fitted_.strengths.size(); }
   [[nodiscard]] const std::vector<double>& strengths() const { return fitted_.strengths; }
-  [[nodiscard]] const FitReport& report(std::size_t i) const { return fitted_.step(i).report; }
+
+  [[nodiscard]] FitReport report(std::size_t i) const {
+    FitReport result = fitted_.step(i).report;
+    result.constant_columns = fitted_.constant_columns;
+    result.aliased_columns = fitted_.aliased_columns;
+    detail::write_message(result);
+    return result;
+  }
 
   [[nodiscard]] bool converged() const {
     return std::ranges::all_of(fitted_.steps, [](const detail::PathStep& step) { return step.report.converged(); });

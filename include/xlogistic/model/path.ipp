@@ -56,18 +56,16 @@ follow_path(const Matrix& matrix, const Responses& responses, const PathOptions&
 
   path.steps.assign(order.size(), {{}, {.status = Status::cancelled}});
   std::size_t done = 0;
-  const std::vector<std::size_t> constant_columns = conditioning.constant_columns();
+  path.constant_columns = conditioning.constant_columns();
+  path.aliased_columns = conditioning.objective().aliased_columns();
   FitReport explained;
   follower.follow(descending, [&](PathStep step, const RowTable& scores) {
     const std::size_t i = order[done++].second;
     conditioning.to_user(step.parameters);
-    // Every strength has the same columns to report, so the search for separating ones is made once.
+    // Every strength has the same separating columns, so they are sought once.
     if (step.report.status == Status::separated && explained.status != Status::separated)
       explain_separation(conditioning, explained = step.report);
     step.report.separating_columns = explained.separating_columns;
-    step.report.constant_columns = constant_columns;
-    step.report.aliased_columns = conditioning.objective().aliased_columns();
-    write_message(step.report);
     path.steps[i] = std::move(step);
     return look(i, path.steps[i].report, scores);
   });

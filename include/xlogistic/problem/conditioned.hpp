@@ -91,6 +91,24 @@ class Conditioned : public Objective {
     return row_sizes_;
   }
 
+  /// After a step that went much too far, because a sample had missed the few rows that it moves most: raises the sizes
+  /// of those rows, so that later samples have them. Their own values need not be large, as between twin columns.
+  void emphasise_moved_rows(const Point& from, const Point& to) {
+    Vector moves(own_rows());
+    double total = 0;
+    for (std::size_t i = 0; i < own_rows(); ++i) {
+      for (std::size_t k = 0; k < outputs() && observations().weight(i) > 0; ++k)
+        moves[i] += (to.scores[k][i] - from.scores[k][i]) * (to.scores[k][i] - from.scores[k][i]);
+      total += moves[i];
+    }
+    ranks().sum(total);
+    if (!is_finite(total) || total < tiny) return;
+    // The sizes average about 1 for each column. The moved rows together gain a quarter as much.
+    const auto usual_size = static_cast<double>(movable_.size() + 1);
+    if (row_sizes().empty()) row_sizes_ = Vector(own_rows(), usual_size);
+    add_scaled(execution(), row_sizes_, usual_size / 4 * static_cast<double>(rows()) / total, moves, row_sizes_.data());
+  }
+
  private:
   std::vector<ColumnStatistics> statistics_;
   std::size_t stored_;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/problem/centred_gram.hpp"
 #include "xlogistic/stats/likelihood.hpp"
 #include "xlogistic/stats/summary.hpp"
 

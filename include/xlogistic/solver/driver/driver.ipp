@@ -120,11 +120,12 @@ XLOGISTIC_ENGINE std::optional<Proof::Outcome> Driver::examine(const Point& poin
   if (plan_.is_rough && proposal.decrease <= plan_.tolerance * point.value) return Proof::Outcome::proved;
   if (proposal.decrease > allowed_gap_) return {};
   if (objective_.can_separate()) {
-    // Only exact steps tell a flat optimum from none, and they add the digits that statistics need. While the cheap
-    // steps gain quickly they go on, down to a gap from which one exact step is enough.
+    // Only exact steps tell a flat optimum from none, and they add the digits that statistics need. The cheap steps go
+    // well inside the allowed gap first. While they gain quickly, they go on to where one exact step is enough.
     constexpr double quickly = 0.25;
+    constexpr double well_inside = 0.01;
     constexpr double one_step_away = 1e-5;
-    if (shrinkage < quickly && proposal.decrease > one_step_away * allowed_gap_) return {};
+    if (proposal.decrease > (shrinkage < quickly ? one_step_away : well_inside) * allowed_gap_) return {};
     return Proof::Outcome::out_of_reach;
   }
   // A new strength gets at least one step, or a fine path would repeat its solutions.
@@ -145,6 +146,13 @@ XLOGISTIC_ENGINE std::optional<Status> Driver::take_step(Point& point, const Pro
   if (!monitor.step(point.value)) return Status::cancelled;
   if (const std::optional<Status> status = separation_->check_point(point)) return status;
   if (proposal.is_exact) return judge_exact_step(point, proposal, step);
+  // Rows that have moved far can halve a step a few times. Only rows that the model has missed cut it shorter than
+  // this.
+  constexpr double overshoot = 0.05;
+  if (step < overshoot) {
+    objective_.emphasise_moved_rows(previous_, point);
+    steps().note_overshoot();
+  }
   if (is_slow(point)) {
     if (separation_->has_lone_separator()) return Status::separated;
     hand_over(Trouble::slow);

@@ -50,6 +50,9 @@ class Steps {
     return line_search(objective_, from, direction, to);
   }
 
+  /// The search had to cut the last step to a small part of its length.
+  virtual void note_overshoot() {}
+
   /// After a search that failed, forgets what earlier steps taught. Returns false if there was nothing to forget.
   virtual bool start_afresh() { return false; }
 

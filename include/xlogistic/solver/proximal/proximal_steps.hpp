@@ -51,7 +51,7 @@ class ProximalSteps final : public Steps {
       gram_->damp(damping(objective(), coordinates_, point));
       model_.reset(objective(), coordinates_, point);
       progress = gram_->minimise(model_, share, point.value);
-      refresh_.discredit();
+      refresh_.contradict();
     }
     write_step(model_.changes(), direction);
     last_intercepts_.assign(point.parameters.end() - objective().outputs(), point.parameters.end());
@@ -64,6 +64,8 @@ class ProximalSteps final : public Steps {
       proposal.gap = proposal.decrease;
     return proposal;
   }
+
+  void note_overshoot() override { refresh_.contradict(); }
 
  private:
   void write_step(const Vector& in_coordinates, Vector& step) const {
@@ -116,7 +118,7 @@ class ProximalSteps final : public Steps {
   }
 
   void rebuild(const Point& point) {
-    if (refresh_.reason(point.value) == RefreshPolicy::Reason::slow) rows_per_parameter_ *= 2;
+    if (RefreshPolicy::asks_for_better(refresh_.reason(point.value))) rows_per_parameter_ *= 2;
     constexpr double slow_steps = 2;
     refresh_.reset(point.value, slow_steps);
     gram_.reset();

@@ -35,7 +35,7 @@ class QuasiNewtonSteps final : public Steps {
     if (is_fresh_ && !preconditioner_.is_diagonal()) {
       scale_ = 1;
       // Steps that were taken under other curvature would only spoil a new Hessian.
-      if (refreshed == RefreshPolicy::Reason::moved) history_.clear();
+      if (refreshed != RefreshPolicy::Reason::slow) history_.clear();
     }
     double decrease = aim(gradient, direction);
     preconditioner_.policy().note_decrease(decrease);
@@ -58,14 +58,18 @@ class QuasiNewtonSteps final : public Steps {
     const LineSearch line_search =
         preconditioner_.is_diagonal() ? LineSearch::loose(longest) : LineSearch::careful(longest);
     step_ = slope_ < 0 ? line_search(objective(), from, direction, loss_slope_, to) : 0;
-    // The first step has no scale to go by. A later one that is cut this short shows the preconditioner to be wrong.
-    constexpr double short_step = 0.05;
-    if (++steps_ > 1 && step_ < short_step) preconditioner_.policy().discredit();
+    ++steps_;
     return step_;
+  }
+
+  /// A diagonal's first step has no scale to go by, and so says nothing against it.
+  void note_overshoot() override {
+    if (steps_ > 1 || !preconditioner_.is_diagonal()) preconditioner_.policy().contradict();
   }
 
   bool start_afresh() override {
     if (is_fresh_ && history_.empty()) return false;
+    preconditioner_.policy().contradict();
     history_.clear();
     scale_ = 1;
     return true;
