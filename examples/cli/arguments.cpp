@@ -65,8 +65,17 @@ void add_file_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--skip", read.skip, "Lines above the table")->check(at_least_0());
   app.add_option("--encoding", read.encoding, "Of text that is not UTF-8, such as latin1 or UTF-16");
   add_list(app, "--missing", read.missing, "More spellings of a missing cell");
-  add_list(app, "--not-missing", read.not_missing, "Those of NA, N/A, #N/A, NaN, null and ? that are values");
+  add_list(app, "--not-missing", read.not_missing,
+           "Usual spellings of a missing cell, such as NA, that are values here");
   app.add_option("--first-index", read.first_index, "Of a LIBSVM file: 0 or 1")->check(fraction());
+}
+
+CLI::Option* add_no_weights(CLI::App& app, xl::ReadOptions& read) {
+  return app
+      .add_flag_callback(
+          "--no-weights", [&read] { read.model_weights = false; },
+          "Count each row once, though the model was fitted with weights")
+      ->excludes("--weights");
 }
 
 /// A column is a name, or a number from 1.
@@ -85,7 +94,7 @@ void add_fitting_options(CLI::App& app, Arguments& arguments) {
   app.add_option("--model", arguments.model_out, "Save the model here")->type_name("FILE");
   app.add_option("--report", arguments.report, "Write an HTML page here")->type_name("FILE");
   app.add_flag("--json", arguments.json, "Print one JSON object");
-  app.add_flag("--all-terms", arguments.all_terms, "Print every term, however many");
+  app.add_flag("--all-terms", arguments.all_terms, "Print every term and column, however many");
   app.add_flag("--odds-ratios", arguments.odds_ratios, "Print odds ratios too");
   add_file_options(app, arguments);
   add_label_options(app, read);
@@ -96,6 +105,7 @@ void add_fitting_options(CLI::App& app, Arguments& arguments) {
   add_list(app, "--features", read.features, "Fit on these; by default on all that have no other use");
   add_list(app, "--drop", read.drop, "Leave these out");
   add_list(app, "--categorical", read.categorical, "These are categories, whatever they hold");
+  add_list(app, "--numeric", read.numeric, "These are numbers, though they look like codes or ids");
   const auto set_references = [&read](const Names& pairs) {
     for (const std::string& pair : pairs) {
       const std::size_t equals = pair.find('=');
@@ -156,6 +166,7 @@ void add_fit(CLI::App& app, Arguments& arguments) {
       app.add_flag("--stream", arguments.stream, "One pass in constant memory, by adagrad or sgd");
   add_list(app, "--classes", arguments.read.classes, "Labels that the first rows may lack")->needs(stream);
   app.add_option("--resume", arguments.model_in, "Go on with this model's stream")->type_name("MODEL")->needs(stream);
+  add_no_weights(app, arguments.read)->needs("--resume");
 }
 
 void add_cv(CLI::App& app, Arguments& arguments) {
@@ -202,6 +213,7 @@ void add_evaluate(CLI::App& app, Arguments& arguments) {
   app.add_flag("--json", arguments.json, "Print one JSON object");
   add_file_options(app, arguments);
   add_label_options(app, arguments.read);
+  add_no_weights(app, arguments.read);
 }
 
 void add_export(CLI::App& app, Arguments& arguments) {
@@ -223,8 +235,8 @@ void check_exclusions(const CLI::App& fit) {
        {"-C", "--standardize", "--balanced", "--tolerance", "--iterations", "--firth", "--errors", "--cluster",
         "--profile", "--base", "--marginal-effects"}},
       {"--resume",
-       {"--l1", "--l2", "--no-intercept", "--positive", "--features", "--drop", "--categorical", "--reference",
-        "--impute", "--case", "--classes"}}};
+       {"--l1", "--l2", "--no-intercept", "--positive", "--features", "--drop", "--categorical", "--numeric",
+        "--reference", "--impute", "--case", "--classes"}}};
   for (const auto& [option, others] : exclusions) {
     for (const std::string& other : others) {
       if (fit.count(option) > 0 && fit.count(other) > 0) throw CLI::ExcludesError(option, other);

@@ -68,11 +68,12 @@ ExitCode evaluate(const Arguments& arguments) {
   const xl::Dataset data = xl::read_data(arguments.data[0], saved, arguments.read);
   std::vector<std::string> facts{describe_rows(data)};
   facts.insert(facts.end(), data.notes.begin(), data.notes.end());
-  if (data.rows_used == 0) throw xl::Error(arguments.data[0] + ": no row can be scored. " + facts.back());
+  if (data.rows_used == 0)
+    throw xl::Error(xl::printable(arguments.data[0]) + ": no row can be scored. " + facts.back());
 
   xl::Weighting weighting;
   weighting.add(data.y.size(), data.weights);
-  if (weighting.has_weights) facts.push_back(xl::describe(weighting));
+  if (weighting.has_weights) facts.push_back("The weights sum to " + figure(weighting.total, 12) + '.');
 
   const auto table = probabilities_of(saved.model, data, arguments);
   const std::size_t classes = data.classes.size();

@@ -36,7 +36,8 @@ void refuse_overwriting(const Arguments& arguments) {
   for (const std::string& data : arguments.data) taken.emplace_back(data == "-" ? "/dev/stdin" : data);
   for (const std::string& output : {arguments.model_out, arguments.report, arguments.output}) {
     for (const fs::path& other : taken) {
-      if (is_same_file(output, other)) throw xl::Error(output + " is named twice, and writing it would lose the other");
+      if (is_same_file(output, other))
+        throw xl::Error(xl::printable(output) + " is named twice, and writing it would lose the other");
     }
     taken.insert(taken.end(), {output, arguments.model_in});
   }
@@ -61,7 +62,7 @@ xl::SavedModel read_model(const std::string& path) try {
   if (!file) throw xl::Error("cannot open the file: " + std::generic_category().message(errno));
   return read_either_format(file);
 } catch (const xl::Error& error) {
-  throw xl::Error((path == "-" ? "standard input" : path) + ": " + error.what());
+  throw xl::Error((path == "-" ? "standard input" : xl::printable(path)) + ": " + error.what());
 }
 
 Outputs::Outputs(const Arguments& arguments) {

@@ -57,7 +57,8 @@ xl::SummaryOptions summary_options(const xl::Dataset& data, const Arguments& arg
   if (!arguments.base) return options;
   const auto base = std::ranges::find(data.classes, *arguments.base,
                                       [&](std::int64_t label) { return data.encoding.class_name(label); });
-  if (base == data.classes.end()) throw xl::Error("--base is " + *arguments.base + ", which is not one of the classes");
+  if (base == data.classes.end())
+    throw xl::Error("--base is " + xl::printable(*arguments.base) + ", which is not one of the classes");
   options.base_class = *base;
   return options;
 }
@@ -91,6 +92,7 @@ Outcome fit_model(const xl::Dataset& data, const Arguments& arguments) {
   const bool is_left_to_summary = outcome.withheld.empty() && arguments.solver == "auto" && !arguments.tolerance;
   if (!is_left_to_summary) {
     outcome.report = solve(outcome.model, data, arguments, options);
+    outcome.report.suggests_firth = outcome.report.suggests_firth && outcome.weighting.has_likelihood();
     if (outcome.withheld.empty() && !outcome.report.converged() && outcome.report.status != xl::Status::separated)
       outcome.withheld = "The fit did not converge, so its errors and p-values would mean nothing.";
   }

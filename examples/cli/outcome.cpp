@@ -158,7 +158,7 @@ std::string Outcome::message() const {
       !report.constant_columns.empty() || !report.aliased_columns.empty() || !report.separating_columns.empty();
   const std::string text =
       names_columns ? xl::describe(report, data.encoding.feature_names(features())) : xl::describe(report);
-  return report.suggests_firth ? text + " For Firth's fit, give --firth." : text;
+  return report.suggests_firth ? text + " The option for Firth's fit is --firth." : text;
 }
 
 std::string Outcome::weights(const Arguments& arguments) const {
@@ -167,8 +167,14 @@ std::string Outcome::weights(const Arguments& arguments) const {
   return xl::describe(weighting) + (may_be_mistaken ? " For survey weights, give --weight-kind sampling." : "");
 }
 
+std::vector<std::string> Outcome::columns(const Arguments& arguments) const {
+  return arguments.all_terms ? xl::describe_columns(data.columns, data.columns.size())
+                             : xl::describe_columns(data.columns);
+}
+
 std::vector<std::string> Outcome::facts(const Arguments& arguments) const {
-  std::vector<std::string> lines{describe_rows(data) + (arguments.read.impute ? " Missing features are imputed." : "")};
+  std::vector<std::string> lines{describe_rows(data) +
+                                 (data.cells_imputed > 0 ? " Missing features are imputed." : "")};
   lines.insert(lines.end(), data.notes.begin(), data.notes.end());
   lines.insert(lines.end(), {weights(arguments), describe_label(*this, arguments), describe_references(data.encoding),
                              describe_penalty(model.options(), arguments)});

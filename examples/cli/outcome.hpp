@@ -56,6 +56,8 @@ struct Outcome {
   [[nodiscard]] std::string message() const;
   /// What the weights were taken for, and the option that says otherwise. Empty without weights.
   [[nodiscard]] std::string weights(const Arguments& arguments) const;
+  /// A line for each column of a table, as it was read.
+  [[nodiscard]] std::vector<std::string> columns(const Arguments& arguments) const;
   /// Sentences on the rows, the weights, the label, the reference levels and the penalty.
   [[nodiscard]] std::vector<std::string> facts(const Arguments& arguments) const;
 };

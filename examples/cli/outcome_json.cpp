@@ -31,6 +31,22 @@ void add_summary(Json& json, const xl::Summary& summary, const Outcome& outcome)
     set_term(json["marginal_effects"].emplace_back(), term, outcome);
 }
 
+Json counts_json(const std::vector<xl::CellCount>& counts) {
+  Json json = Json::array();
+  for (const auto& [text, cells] : counts) json.push_back({{"text", text}, {"cells", cells}});
+  return json;
+}
+
+Json column_json(const xl::ColumnReport& column) {
+  constexpr const char* uses[] = {"feature", "label", "weights", "offset", "cluster", "left out"};
+  Json json{{"name", column.name}, {"use", uses[static_cast<std::size_t>(column.use)]}};
+  if (column.use == xl::ColumnUse::left_out) return json;
+  json.update({{"missing", column.missing}, {"missing_spellings", counts_json(column.missing_spellings)}});
+  json.update(column.level_count > 0 ? Json{{"level_count", column.level_count}, {"levels", counts_json(column.levels)}}
+                                     : Json{{"lowest", column.lowest}, {"highest", column.highest}});
+  return json;
+}
+
 Json validation_json(const Validation& validation, const Arguments& arguments) {
   const xl::CrossValidation<double>& result = validation.result;
   std::vector<std::size_t> nonzeros(result.path.size());
@@ -65,6 +81,7 @@ void write_json(std::ostream& out, const Outcome& outcome, const Arguments& argu
                {"iterations", outcome.report.iterations},
                {"objective", outcome.report.objective},
                {"log_likelihood", or_null(outcome.log_likelihood)}});
+  for (const xl::ColumnReport& column : outcome.data.columns) json["columns"].push_back(column_json(column));
   if (outcome.summary) add_summary(json, *outcome.summary, outcome);
   if (outcome.validation) json["cross_validation"] = validation_json(*outcome.validation, arguments);
 

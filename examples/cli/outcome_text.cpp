@@ -19,6 +19,8 @@ void write_digest_line(std::ostream& out, const Outcome& outcome, const std::vec
 
 void write_text(std::ostream& out, const Outcome& outcome, const Arguments& arguments) {
   for (const std::string& fact : outcome.facts(arguments)) out << xl::printable(fact) << '\n';
+  if (!outcome.data.columns.empty()) out << "\nColumns as read:\n";
+  for (const std::string& line : outcome.columns(arguments)) out << "  " << line << '\n';
   out << '\n';
   const std::vector<xl::Term> terms = outcome.shown_terms(arguments.all_terms ? outcome.term_count() : 200, 20);
   if (terms.size() < outcome.term_count()) write_digest_line(out, outcome, terms);

@@ -134,6 +134,7 @@ void write_page(std::ostream* out, const Outcome& outcome, const xl::DataBatch* 
       .curves = curves_of(scored, outcome.data),
       .rows = outcome.validation ? examples::ScoredOn::held_out_rows : examples::ScoredOn::training_rows};
   add_facts(report, outcome.facts(arguments));
+  add_facts(report, outcome.columns(arguments));
   std::istringstream statistics(outcome.summary ? xl::fit_statistics(*outcome.summary) : "");
   for (std::string line; std::getline(statistics, line);) add_facts(report, {line});
   if (!outcome.withheld.empty()) add_facts(report, {outcome.withheld});

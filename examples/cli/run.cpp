@@ -4,8 +4,9 @@
 #include <iostream>
 #include <new>
 
+#include <xlogistic/core/printable.hpp>
+
 #include "cli/commands.hpp"
-#include "cli/files.hpp"
 
 namespace cli {
 namespace {
@@ -26,6 +27,11 @@ ExitCode dispatch(const Arguments& arguments) {
   return bad_usage;
 }
 
+/// A message may have several lines.
+void tell_failure(const std::exception& error) {
+  std::cerr << "xlogistic: " << xl::printable(error.what(), U"\n") << '\n';
+}
+
 /// These would end the program without a word. Ignored, they make the write fail, and that is reported.
 void report_failed_writes() {
 #ifdef SIGPIPE
@@ -44,12 +50,12 @@ ExitCode run(int argc, char** argv, const xl::Team* team) {
   try {
     return dispatch(arguments);
   } catch (const xl::Error& error) {
-    if (arguments.is_writer()) tell(std::string("xlogistic: ") + error.what());
+    if (arguments.is_writer()) tell_failure(error);
     return bad_input;
   } catch (const std::bad_alloc&) {
     std::cerr << "xlogistic: there is not enough memory; fit --stream, or an npy file, needs less\n";
   } catch (const std::exception& error) {
-    tell(std::string("xlogistic: ") + error.what());
+    tell_failure(error);
   }
   // The other ranks know nothing of this failure. Leaving without a farewell makes the launcher end them.
   if (arguments.read.team != nullptr) std::_Exit(bad_input);

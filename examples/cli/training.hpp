@@ -18,8 +18,8 @@ inline constexpr const char* withheld_for_penalty =
 /// The library would name these faults by its own labels and options.
 inline void require_fittable(const xl::ReadReport& data, const Arguments& arguments) {
   if (data.classes.size() < 2) {
-    throw xl::Error(arguments.data[0] + ": every row has the label " + data.encoding.class_name(data.classes[0]) +
-                    ", but a fit needs two classes" +
+    throw xl::Error(xl::printable(arguments.data[0]) + ": every row has the label " +
+                    xl::printable(data.encoding.class_name(data.classes[0])) + ", but a fit needs two classes" +
                     (arguments.stream ? "; if others come later, list them with --classes" : ""));
   }
   if (data.classes.size() > 2 && !data.encoding.offset.empty())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "xlogistic/core/printable.hpp"
 #include "xlogistic/matrix/footprint.hpp"
 #include "xlogistic/model/cross_validation.hpp"
 
@@ -23,7 +24,7 @@ inline void require_usable_folds(const Folds& folds, const Responses& responses,
     for (std::size_t k = 0; k < classes; ++k) {
       if (held[k] < static_cast<double>(in_all[k])) continue;
       const std::int64_t label = responses.classes.labels()[k];
-      const std::string name = options.class_name ? options.class_name(label) : std::to_string(label);
+      const std::string name = options.class_name ? printable(options.class_name(label)) : std::to_string(label);
       if (in_all[k] == 1 && options.fold_of_row.empty()) {
         fail("class ", name, " has 1 row, too few for ", folds.size(),
              " folds or any other number, since one training part would have none; merge rare classes");

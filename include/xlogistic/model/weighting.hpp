@@ -72,6 +72,9 @@ struct Weighting {
 
   [[nodiscard]] bool is_sampling() const { return kind() == WeightKind::sampling; }
 
+  /// Whether the weighted log-loss is a true likelihood, as tests, profiles and Firth's fit need.
+  [[nodiscard]] bool has_likelihood() const { return !is_sampling() && !has_class_weights; }
+
   /// Class weights are no counts, so errors hold for them only if they are design-based or clustered.
   [[nodiscard]] bool needs_clusters() const { return has_class_weights && !is_sampling(); }
 };

@@ -96,8 +96,8 @@ class Analysis {
     if (summary_.is_imputed) {
       add("Single imputation passes guesses off as data, so there are no errors or p-values. For inference use the "
           "complete rows, or multiple imputation.");
-    } else if (summary_.weighting.is_sampling()) {
-      add("Sampling weights give no likelihood, so there is no AIC, BIC or likelihood-ratio test.");
+    } else if (!summary_.weighting.has_likelihood()) {
+      add("These weights give no likelihood, so there is no AIC, BIC or likelihood-ratio test.");
     }
   }
 
@@ -186,7 +186,7 @@ class Analysis {
   }
 
   void describe_maximum(const Likelihood& likelihood, const Likelihood::State& best, bool is_finite) {
-    summary_.is_maximum_likelihood = !summary_.weighting.is_sampling() && !summary_.is_imputed;
+    summary_.is_maximum_likelihood = summary_.weighting.has_likelihood() && !summary_.is_imputed;
     summary_.log_likelihood = -summary_.observations * best.point.value;
     const std::size_t intercepts = objective_.has_intercept() ? responses_.classes.size() - 1 : 0;
     if (summary_.is_maximum_likelihood && summary_.covariance_kind == Covariance::classical &&

@@ -54,8 +54,8 @@ class SketchedSpan {
 };
 
 inline void require_likelihood(const Summary& summary) {
-  if (summary.weighting.is_sampling())
-    fail("sampling weights give no likelihood, so there is no likelihood-ratio test; use the design-based errors");
+  if (!summary.weighting.has_likelihood())
+    fail("sampling weights and class weights give no likelihood, so there is no likelihood-ratio test; use the errors");
   if (summary.is_imputed) fail("single imputation passes guesses off as data, so there is no likelihood-ratio test");
   if (!summary.is_maximum_likelihood)
     fail("a likelihood-ratio test needs fits that reached the maximum likelihood, with no penalty");

@@ -125,10 +125,10 @@ inline std::string odds_ratio_table(const Summary& summary) {
 inline std::string fit_statistics(const Summary& summary) {
   using detail::figure;
   using detail::join;
-  std::string text =
-      join(detail::method_line(summary), summary.weighting.is_sampling() ? "Log-pseudo-likelihood " : "Log-likelihood ",
-           figure(summary.log_likelihood, 9), ", deviance ", figure(summary.deviance(), 9), " (null ",
-           figure(summary.null_deviance(), 9), "), McFadden's R² ", figure(summary.mcfadden_r2(), 4), '\n');
+  std::string text = join(
+      detail::method_line(summary), summary.weighting.has_likelihood() ? "Log-likelihood " : "Log-pseudo-likelihood ",
+      figure(summary.log_likelihood, 9), ", deviance ", figure(summary.deviance(), 9), " (null ",
+      figure(summary.null_deviance(), 9), "), McFadden's R² ", figure(summary.mcfadden_r2(), 4), '\n');
   if (summary.is_maximum_likelihood)
     text += join("AIC ", figure(summary.aic(), 9), ", BIC ", figure(summary.bic(), 9), '\n');
   if (const auto& test = summary.against_null) {
