@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -260,16 +261,108 @@ TEST_CASE("one pass of the default comes near the optimum, and epochs reach a pe
   CHECK(Oracle(data, model).objective() == near(best, 2e-4));
 }
 
+TEST_CASE("one pass comes near the optimum on columns far off centre") {
+  for (const std::size_t classes : {2U, 3U}) {
+    Data data = draw({.rows = 6000, .columns = 4, .classes = classes, .signal = 1.5});
+    // A temperature, a year that starts with a long run of one value, a time stamp and a depth.
+    for (std::size_t i = 0; i < data.rows(); ++i) data.x(i, 1) = i < 100 ? 0 : std::round(2 * data.x(i, 1));
+    transform_column(data.x, 0, 0.6, 37);
+    transform_column(data.x, 1, 1, 2015);
+    transform_column(data.x, 2, 1e4, 1.7e9);
+    transform_column(data.x, 3, 3, -400);
+    for (const xl::ModelOptions& options : {xl::ModelOptions{}, {.l2 = 0.02}, {.l1 = 0.02}}) {
+      const double best = Model(options).fit(data.x, data.y).objective;
+      Model model(options);
+      model.partial_fit(to_csr(data.x), data.y, labels_below(classes));
+      CHECK(Oracle(data, model).objective() == near(best, 0.015));
+    }
+  }
+}
+
+/// Three columns of a sparse stream lie off centre, and one of them is now and then 0.
+Stream off_centre_stream(std::size_t classes) {
+  Stream stream = stream_of(classes);
+  const std::vector<double> noise = uniforms(150, -1, 1, 5);
+  for (std::size_t i = 0; i < 150; ++i) {
+    stream.data.x(i, 1) = i < 30 ? 2020 : std::round(2020 + 3 * noise[149 - i]);
+    stream.data.x(i, 40) = -37 + noise[i];
+    stream.data.x(i, 89) = i % 7 == 1 ? 0 : 5 + noise[i] * noise[i];
+  }
+  return stream;
+}
+
+/// The same matrix with each row's values in reverse order.
+xl::CsrMatrix<double, int> to_unsorted_csr(const Table& x) {
+  const auto sorted = to_csr(x);
+  const auto view = sorted.view();
+  std::vector<double> values(view.values().begin(), view.values().end());
+  std::vector<int> indices(view.indices().begin(), view.indices().end());
+  const std::vector<int> offsets(view.offsets().begin(), view.offsets().end());
+  for (std::size_t i = 0; i < view.rows(); ++i) {
+    std::reverse(values.begin() + offsets[i], values.begin() + offsets[i + 1]);
+    std::reverse(indices.begin() + offsets[i], indices.begin() + offsets[i + 1]);
+  }
+  return {view.rows(), view.columns(), values, indices, offsets};
+}
+
+TEST_CASE("centring does not depend on the batches, the storage or the order within a row") {
+  for (const std::size_t classes : {2U, 3U}) {
+    Stream stream = off_centre_stream(classes);
+    stream.all.start.coefficients = uniforms(90 * stream.outputs(), -1e-3, 1e-3, 4);
+    for (xl::ModelOptions options : {xl::ModelOptions{}, {.l1 = 0.005, .l2 = 0.1}}) {
+      options.penalty_factors = uniforms(90, 0, 2, 1);
+      Model whole(options);
+      whole.fit(stream.data.x, stream.data.y, adagrad, stream.all);
+      for (const bool sparse : {false, true}) {
+        Model model(options);
+        stream.feed(model, adagrad, sparse);
+        CHECK(distance(model, whole) < 1e-8);
+        CHECK(model.stream_state().accumulators.size() == 91 * (3 + stream.outputs()) + 6);
+      }
+      Model by_row(options);
+      for (std::size_t i = 0; i < 150; ++i) stream.feed(by_row, adagrad, true, i, i + 1);
+      CHECK(distance(by_row, whole) < 1e-8);
+      Model unsorted(options);
+      unsorted.partial_fit(to_unsorted_csr(stream.data.x), stream.data.y, labels_below(classes), stream.all);
+      CHECK(distance(unsorted, whole) < 1e-8);
+    }
+  }
+}
+
+TEST_CASE("epochs on centred columns reach the penalised optimum from a start") {
+  Data data = draw({.rows = 500, .columns = 3});
+  transform_column(data.x, 1, 1, 30);
+  const xl::ModelOptions options{.l1 = 0.01, .l2 = 0.05};
+  Model best(options);
+  best.fit(data.x, data.y);
+  xl::FitOptions start;
+  start.start.coefficients = {0.3, 0.1, -0.2};
+  Model model(options);
+  model.fit(data.x, data.y, xl::AdaGrad{.epochs = 300}, start);
+  CHECK(Oracle(data, model).objective() == near(Oracle(data, best).objective(), 2e-4));
+}
+
+TEST_CASE("a stream that has passed its first rows without centres goes on without them") {
+  // Such are the streams in model files of version 1.
+  Data data = draw({.rows = 40, .columns = 1});
+  transform_column(data.x, 0, 1, 37);
+  Model model = Model::from_coefficients({0}, {0}, std::vector{0, 1});
+  model.resume({.rows = 50, .weight = 50, .loss = 35, .accumulators = {50, 1850, 5, 0, 50, 50, 5, 0}});
+  model.partial_fit(data.x, data.y, {0, 1});
+  const std::vector<double> records = model.stream_state().accumulators;
+  REQUIRE(records.size() == 8);
+  CHECK(records[1] == near(1850 + xt::sum(data.x)(), 1e-12));
+}
+
 template <xl::Real Scalar, xl::StreamSolver S>
-void check_resumes(const S& solver) {
-  const Stream stream = stream_of(3);
+void check_resumes(const S& solver, const Stream& stream = stream_of(3), std::size_t rows = 20) {
   xl::LogisticRegression<Scalar> first({.l2 = 0.01});
-  stream.feed(first, solver, true, 0, 20);
+  stream.feed(first, solver, true, 0, rows);
   auto second = xl::LogisticRegression<Scalar>::from_coefficients(first.coefficients(), first.intercepts(),
                                                                   first.classes(), first.options());
   second.resume(first.stream_state());
-  stream.feed(first, solver, true, 20);
-  stream.feed(second, solver, true, 20);
+  stream.feed(first, solver, true, rows);
+  stream.feed(second, solver, true, rows);
   CHECK(distance(first.coefficients(), second.coefficients()) == 0);
   CHECK(first.stream_state() == second.stream_state());
 }
@@ -278,24 +371,24 @@ TEST_CASE("a saved stream resumes bit for bit") {
   check_resumes<double>(sgd);
   check_resumes<double>(adagrad);
   check_resumes<float>(adagrad);
+  for (const std::size_t rows : {7U, 40U}) check_resumes<double>(adagrad, off_centre_stream(3), rows);
 }
 
 template <xl::StreamSolver S>
-void check_survives(std::size_t classes, double l2, const S& solver) {
-  const Stream stream = stream_of(classes);
+void check_survives(const Stream& stream, double l2, const S& solver, std::size_t rows = 100) {
   Model model({.l2 = l2});
-  stream.feed(model, solver, true, 0, 100);
+  stream.feed(model, solver, true, 0, rows);
   Model untouched = model;
   const auto batch = [&](double last, int label, int column = 7) {
     const xl::CsrMatrix<double, int> x(2, static_cast<std::size_t>(column) + 1, {1, 2, last}, {0, 3, column},
                                        {0, 2, 3});
-    return model.partial_fit(x, std::vector{0, label}, labels_below(classes), solver, {.weights = {1, 1e100}});
+    return model.partial_fit(x, std::vector{0, label}, labels_below(stream.classes), solver, {.weights = {1, 1e100}});
   };
   CHECK_REFUSED("NaN at row 1, column 7", batch(std::numeric_limits<double>::quiet_NaN(), 1));
   CHECK_REFUSED("infinity at row 1, column 200", batch(std::numeric_limits<double>::infinity(), 1, 200));
   CHECK_REFUSED("label 9 at row 1", batch(1, 9));
-  stream.feed(model, solver, true, 100);
-  stream.feed(untouched, solver, true, 100);
+  stream.feed(model, solver, true, rows);
+  stream.feed(untouched, solver, true, rows);
   CHECK(distance(model, untouched) == 0);
   CHECK(distance(model.decision_function(stream.data.x), untouched.decision_function(stream.data.x)) == 0);
   CHECK(model.stream_state() == untouched.stream_state());
@@ -304,8 +397,10 @@ void check_survives(std::size_t classes, double l2, const S& solver) {
 TEST_CASE("a bad batch leaves no trace") {
   for (const std::size_t classes : {2U, 3U}) {
     for (const double l2 : {0.0, 0.1}) {
-      check_survives(classes, l2, sgd);
-      check_survives(classes, l2, adagrad);
+      check_survives(stream_of(classes), l2, sgd);
+      check_survives(stream_of(classes), l2, adagrad);
+      // The bad batch comes before the centres are chosen, as they are chosen, and afterwards.
+      for (const std::size_t rows : {5U, 15U, 100U}) check_survives(off_centre_stream(classes), l2, adagrad, rows);
     }
   }
   Model model;
@@ -383,8 +478,9 @@ TEST_CASE("what cannot be streamed or resumed is refused") {
     damage(state);
     model.resume(state);
   };
-  CHECK_REFUSED("needs 8", resume_after([](xl::StreamState& state) { state.accumulators.pop_back(); }));
+  CHECK_REFUSED("needs 8", resume_after([](xl::StreamState& state) { state.accumulators.resize(7); }));
   CHECK_REFUSED("impossible", resume_after([](xl::StreamState& state) { state.accumulators[1] = -1; }));
+  CHECK_REFUSED("centre of column 1", resume_after([](xl::StreamState& state) { state.accumulators.at(8) = 1; }));
   CHECK_REFUSED("weight", resume_after([](xl::StreamState& state) { state.weight = -1; }));
   CHECK_REFUSED("other coefficients", resume_after([](xl::StreamState& state) { state.unrounded = {7, 7}; }));
 

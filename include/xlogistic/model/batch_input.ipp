@@ -1,7 +1,8 @@
 #pragma once
 
 #include "xlogistic/model/batch_input.hpp"
-#include "xlogistic/solver/stochastic/adaptive_steps.hpp"
+#include "xlogistic/solver/stochastic/accumulators.hpp"
+#include "xlogistic/solver/stochastic/centring.hpp"
 
 namespace xlogistic::detail {
 
@@ -42,22 +43,33 @@ XLOGISTIC_ENGINE void require_state_array(const char* name, const std::vector<do
   if (!std::ranges::all_of(values, is_finite)) fail("the stream state has a value in ", name, " that is not finite");
 }
 
+inline void require_accumulators(const StreamState& state, std::size_t columns, std::size_t outputs) {
+  const std::span<const double> pairs = centring_pairs(state, columns, outputs);
+  require_state_array("accumulators", state.accumulators, end_of_records(columns, outputs) + pairs.size() / 2 * 2);
+  const std::size_t width = ColumnRecord::width(outputs);
+  for (std::size_t j = 0; j <= columns; ++j) {
+    const double* record = &state.accumulators[j * width];
+    const bool is_unseen = std::all_of(record, record + width, [](double value) { return value == 0; });
+    if (!is_unseen &&
+        (record[ColumnRecord::count] < 1 || record[ColumnRecord::sum_of_sizes] <= 0 || record[ColumnRecord::root] <= 0))
+      fail("the stream state has impossible accumulators for column ", j);
+  }
+  const bool are_centres = state.accumulators[columns * width + ColumnRecord::count] >= Centring::first_rows;
+  for (std::size_t p = 0; p < pairs.size(); p += 2) {
+    const bool is_column = pairs[p] >= 0 && pairs[p] < static_cast<double>(columns) && pairs[p] == std::floor(pairs[p]);
+    if (!is_column || (are_centres && p > 0 && pairs[p] <= pairs[p - 2]))
+      fail("the stream state has impossible accumulators for the centre of column ", pairs[p]);
+  }
+}
+
 XLOGISTIC_ENGINE void resume(StreamState state, Fitted& fitted, StreamState& stream) {
   require_non_negative("the stream state's weight", state.weight);
   require_non_negative("the stream state's loss", state.loss);
-  using Steps = AdaptiveSteps;
-  const std::size_t width = Steps::pulls + fitted.outputs();
-  require_state_array("accumulators", state.accumulators, (fitted.columns + 1) * width);
+  if (!state.accumulators.empty()) require_accumulators(state, fitted.columns, fitted.outputs());
   require_state_array("origin", state.origin, fitted.parameters.size());
   require_state_array("unrounded", state.unrounded, fitted.parameters.size());
   if (state.rows == 0 && state != StreamState{}) fail("the stream state has no rows, but is not empty");
   if (state.accumulators.empty() && !state.origin.empty()) fail("the stream state has an origin but no accumulators");
-  for (std::size_t j = 0; j < state.accumulators.size() / width; ++j) {
-    const double* record = &state.accumulators[j * width];
-    const bool is_unseen = std::all_of(record, record + width, [](double value) { return value == 0; });
-    if (!is_unseen && (record[Steps::count] < 1 || record[Steps::sum_of_sizes] <= 0 || record[Steps::root] <= 0))
-      fail("the stream state has impossible accumulators for column ", j);
-  }
   for (std::size_t p = 0; p < state.unrounded.size(); ++p) {
     using Float = std::numeric_limits<float>;
     if (std::abs(state.unrounded[p] - fitted.parameters[p]) >

@@ -9,22 +9,22 @@
 
 namespace xlogistic::detail {
 
-/// A copy of some records of `width` values each.
+/// A copy of some records of `width` values each. The records may move in memory meanwhile.
 class SavedRecords {
  public:
-  SavedRecords(double* records, std::size_t width, const ColumnSet& chosen)
-      : records_(records), width_(width), chosen_(chosen), copy_(chosen.size() * width) {
-    for_each([this](const double* record, double* copy) { std::copy_n(record, width_, copy); });
+  SavedRecords(const double* records, std::size_t width, const ColumnSet& chosen)
+      : width_(width), chosen_(chosen), copy_(chosen.size() * width) {
+    for_each(records, [this](const double* record, double* copy) { std::copy_n(record, width_, copy); });
   }
 
-  void restore() {
-    for_each([this](double* record, const double* copy) { std::copy_n(copy, width_, record); });
+  void restore(double* records) {
+    for_each(records, [this](double* record, const double* copy) { std::copy_n(copy, width_, record); });
   }
 
   /// Of the records as they are now.
-  [[nodiscard]] bool are_finite() {
+  [[nodiscard]] bool are_finite(const double* records) {
     std::uint64_t largest = 0;
-    for_each([&largest, width = width_](const double* record, const double* /*copy*/) {
+    for_each(records, [&largest, width = width_](const double* record, const double* /*copy*/) {
       std::uint64_t own = 0;
       for (std::size_t k = 0; k < width; ++k) own = std::max(own, magnitude_bits(record[k]));
       largest = std::max(largest, own);
@@ -33,17 +33,16 @@ class SavedRecords {
   }
 
  private:
-  template <std::invocable<double*, double*> Visit>
-  void for_each(const Visit& visit) {
+  template <std::floating_point T, std::invocable<T*, double*> Visit>
+  void for_each(T* records, const Visit& visit) {
     constexpr std::size_t ahead = 16;
     for (std::size_t n = 0; width_ > 0 && n < chosen_.size(); ++n) {
-      const double* upcoming = records_ + chosen_[std::min(n + ahead, chosen_.size() - 1)] * width_;
+      const double* upcoming = records + chosen_[std::min(n + ahead, chosen_.size() - 1)] * width_;
       for (std::size_t byte = 0; byte < width_ * sizeof(double); byte += 64) prefetch(upcoming, byte);
-      visit(records_ + chosen_[n] * width_, &copy_[n * width_]);
+      visit(records + chosen_[n] * width_, &copy_[n * width_]);
     }
   }
 
-  double* records_;
   std::size_t width_;
   const ColumnSet& chosen_;
   Vector copy_;

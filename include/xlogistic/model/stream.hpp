@@ -11,7 +11,7 @@
 
 #include "xlogistic/model/batch_input.hpp"
 #include "xlogistic/model/fitted.hpp"
-#include "xlogistic/solver/stochastic/stream_state.hpp"
+#include "xlogistic/solver/stochastic/accumulators.hpp"
 
 namespace xlogistic::detail {
 
@@ -19,7 +19,7 @@ namespace xlogistic::detail {
 class Batch {
  public:
   Batch(const Matrix& matrix, const Labels& labels, const Labels& classes, const Fitted& fitted,
-        const ModelOptions& model, const FitOptions& options, const StreamState& /*state*/ = {})
+        const ModelOptions& model, const FitOptions& options, const StreamState& state)
       : matrix_(matrix),
         options_(options),
         intercept_(model.intercept),
@@ -27,7 +27,7 @@ class Batch {
         columns_(read_stream_width(matrix, fitted, model)),
         penalty_(read_stream_penalty(model, columns_)),
         observations_(read_batch(matrix.rows(), labels, classes_, options)),
-        touched_(columns_ + 1, matrix),
+        touched_(columns_ + 1, matrix, centring_pairs(state, fitted.columns, observations_.outputs())),
         all_(columns_ + 1) {}
 
   /// The model's width once it has this batch.
@@ -39,7 +39,12 @@ class Batch {
   /// The model at that width, or its start if it is not fitted.
   [[nodiscard]] Fitted widened(const Fitted& fitted) const {
     const std::size_t outputs = observations_.outputs();
-    if (!fitted.parameters.empty()) return {classes_, columns_, widened(fitted.parameters, fitted.columns)};
+    if (!fitted.parameters.empty()) {
+      Vector wider((columns_ + 1) * outputs);
+      std::copy_n(fitted.parameters.data(), fitted.columns * outputs, wider.data());
+      std::copy_n(fitted.parameters.end() - outputs, outputs, wider.end() - outputs);
+      return {classes_, columns_, std::move(wider)};
+    }
     const Start start = options_.start.values(columns_, outputs);
     Vector parameters = read_parameters(start.coefficients, start.intercepts, columns_, outputs);
     if (!intercept_) std::fill(parameters.end() - outputs, parameters.end(), 0.0);
@@ -47,7 +52,9 @@ class Batch {
   }
 
   [[nodiscard]] StreamState widened(const StreamState& state, std::size_t from) const {
-    return {state.rows, state.weight, state.loss, widened(state.accumulators, from), widened(state.origin, from)};
+    std::vector<std::size_t> places = all_indices(from + 1);
+    places.back() = columns_;
+    return move_columns(state, places, observations_.outputs());
   }
 
   template <StreamSolver S>
@@ -57,16 +64,6 @@ class Batch {
   }
 
  private:
-  /// Records for `from` columns and the intercepts, with zeros between them for the new columns.
-  template <std::ranges::contiguous_range Records>
-  [[nodiscard]] Records widened(const Records& records, std::size_t from) const {
-    const std::size_t width = records.size() / (from + 1);
-    Records wider((columns_ + 1) * width);
-    std::copy_n(records.data(), from * width, wider.data());
-    std::copy_n(records.data() + from * width, width, wider.data() + columns_ * width);
-    return wider;
-  }
-
   /// On overflow, which returns false, and on bad input, which throws, the parameters and the state are put back.
   bool try_to_learn(Callback<const RowTask&, bool&> sweep, Vector& parameters, StreamState& state) const;
 

@@ -11,12 +11,19 @@ XLOGISTIC_ENGINE bool Batch::try_to_learn(Callback<const RowTask&, bool&> sweep,
   const bool had_accumulators = !state.accumulators.empty();
   const double weight = state.weight;
   SavedRecords coefficients(parameters.data(), outputs, changed());
-  SavedRecords accumulators(state.accumulators.data(), state.accumulators.size() / (columns_ + 1), touched_);
+  SavedRecords accumulators(state.accumulators.data(), had_accumulators ? ColumnRecord::width(outputs) : 0, touched_);
+  const std::span<const double> pairs = centring_pairs(state, columns_, outputs);
+  const std::vector<double> saved_pairs(pairs.begin(), pairs.end());
   const auto undo = [&] {
-    coefficients.restore();
-    accumulators.restore();
+    coefficients.restore(parameters.data());
+    accumulators.restore(state.accumulators.data());
     state.weight = weight;
-    if (!had_accumulators) state = {state.rows, weight, state.loss};
+    if (had_accumulators) {
+      state.accumulators.resize(end_of_records(columns_, outputs));
+      state.accumulators.insert(state.accumulators.end(), saved_pairs.begin(), saved_pairs.end());
+    } else {
+      state = {state.rows, weight, state.loss};
+    }
   };
   const auto is_all_finite = [](const std::vector<double>& values) { return std::ranges::all_of(values, is_finite); };
 
@@ -28,8 +35,8 @@ XLOGISTIC_ENGINE bool Batch::try_to_learn(Callback<const RowTask&, bool&> sweep,
     const double loss =
         state.loss + make_family(classes_.size(), matrix_.execution().simd)
                          ->residuals(scores.from(0), matrix_.rows(), observations_.targets(0), WantLoss::yes);
-    if (finite && is_finite(loss) && coefficients.are_finite() &&
-        (had_accumulators ? accumulators.are_finite() : is_all_finite(state.accumulators))) {
+    if (finite && is_finite(loss) && coefficients.are_finite(parameters.data()) &&
+        (had_accumulators ? accumulators.are_finite(state.accumulators.data()) : is_all_finite(state.accumulators))) {
       state.rows += matrix_.rows();
       state.loss = loss;
       if (state.rows == 0) state = {};

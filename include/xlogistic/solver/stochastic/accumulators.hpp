@@ -31,22 +31,29 @@ inline std::span<const double> centring_pairs(const StreamState& state, std::siz
 
 /// The state of a wider model, in which column j has moved to places[j]. The places ascend, and the last is that of the
 /// intercepts.
-inline StreamState move_columns(StreamState state, Indices places, std::size_t outputs) {
+inline StreamState move_columns(const StreamState& state, Indices places, std::size_t outputs) {
+  const std::span<const double> pairs = centring_pairs(state, places.size() - 1, outputs);
   const auto moved = [&](const std::vector<double>& records, std::size_t width) {
-    std::vector<double> wider(records.empty() ? 0 : (places.back() + 1) * width);
-    for (std::size_t j = 0; !records.empty() && j < places.size(); ++j)
-      std::copy_n(&records[j * width], width, &wider[places[j] * width]);
+    std::vector<double> wider;
+    if (records.empty()) return wider;
+    wider.reserve((places.back() + 1) * width + pairs.size());
+    wider.resize((places.back() + 1) * width);
+    for (std::size_t j = 0; j < places.size(); ++j) {
+      for (std::size_t k = 0; k < width; ++k) wider[places[j] * width + k] = records[j * width + k];
+    }
     return wider;
   };
   std::vector<double> accumulators = moved(state.accumulators, ColumnRecord::width(outputs));
-  const std::span<const double> pairs = centring_pairs(state, places.size() - 1, outputs);
   for (std::size_t p = 0; p < pairs.size(); p += 2) {
     const std::size_t column = places[static_cast<std::size_t>(pairs[p])];
     accumulators.insert(accumulators.end(), {static_cast<double>(column), pairs[p + 1]});
   }
-  state.accumulators = std::move(accumulators);
-  state.origin = moved(state.origin, outputs);
-  return state;
+  return {state.rows,
+          state.weight,
+          state.loss,
+          std::move(accumulators),
+          moved(state.origin, outputs),
+          moved(state.unrounded, outputs)};
 }
 
 }  // namespace xlogistic::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "xlogistic/family/binomial.hpp"
@@ -14,11 +15,12 @@ class ColumnSet {
  public:
   explicit ColumnSet(std::size_t count) : size_(count) {}
 
-  /// Of `count`: the columns that X uses, and the last.
-  ColumnSet(std::size_t count, const Matrix& matrix) : size_(count) {
+  /// Of `count`: the columns that X uses, the first of each of `pairs`, and the last.
+  ColumnSet(std::size_t count, const Matrix& matrix, std::span<const double> pairs) : size_(count) {
     // With this many values for each column, finding the unused ones costs more than it saves.
     if (!matrix.is_sparse() || matrix.stored() > 16 * count) return;
     listed_ = matrix.used_columns();
+    for (std::size_t p = 0; p < pairs.size(); p += 2) listed_.push_back(static_cast<std::size_t>(pairs[p]));
     listed_.push_back(count - 1);
     size_ = listed_.size();
   }

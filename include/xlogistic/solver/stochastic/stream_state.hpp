@@ -17,7 +17,8 @@ struct StreamState {
   double weight = 0;
   /// Their weighted sum of log-losses, each from before the row's own step.
   double loss = 0;
-  /// AdaGrad's sums: 3 + outputs values for each column, then for the intercepts. Empty for SgdAscent.
+  /// AdaGrad's sums: 3 + outputs values for each column, then for the intercepts. Pairs of a column and its centre
+  /// follow, or at first those of the first rows' values. Empty for SgdAscent.
   std::vector<double> accumulators{};
   /// The parameters that AdaGrad started from, column by column and then the intercepts. Empty for zeros.
   std::vector<double> origin{};
