@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <utility>
 #include <vector>
@@ -49,9 +50,9 @@ class Conditioning {
   /// The user's columns that some columns of the objective are made from, ascending.
   [[nodiscard]] std::vector<std::size_t> sources(Indices columns) const {
     std::set<std::size_t> found(columns.begin(), columns.end());
-    for (auto made = replacements().rbegin(); made != replacements().rend(); ++made) {
-      if (!found.contains(made->column)) continue;
-      for (const auto& [j, weight] : made->others) found.insert(j);
+    for (const Replacement& made : std::views::reverse(replacements())) {
+      if (!found.contains(made.column)) continue;
+      for (const auto& [j, weight] : made.others) found.insert(j);
     }
     return {found.begin(), found.end()};
   }
@@ -149,10 +150,10 @@ class Conditioning {
 
   /// The inverse of mix().
   void unmix(double* parameters, std::size_t stride) const {
-    for (auto made = replacements().rbegin(); made != replacements().rend(); ++made) {
-      const double own = parameters[made->column * stride] *= made->scale;
-      for (const auto& [j, weight] : made->others) parameters[j * stride] += weight * own;
-      parameters[columns_ * stride] += made->constant * own;
+    for (const Replacement& made : std::views::reverse(replacements())) {
+      const double own = parameters[made.column * stride] *= made.scale;
+      for (const auto& [j, weight] : made.others) parameters[j * stride] += weight * own;
+      parameters[columns_ * stride] += made.constant * own;
     }
   }
 
