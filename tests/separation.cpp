@@ -12,6 +12,7 @@ namespace {
 
 using namespace test;
 using xl::Estimate;
+using Columns = std::vector<std::size_t>;
 
 TEST_CASE("table Q has an infinite slope and a finite intercept, under every covariance") {
   const Data q = table_q();
@@ -167,6 +168,54 @@ TEST_CASE("rare levels in a large table are infinite, and the rest is as without
   std::fill_n(weights.begin(), 6, 0.0);
   const std::vector<double> found = errors(summary);
   CHECK(distance(std::span(found).first(21), errors(xl::summarize(plain.x, plain.y, {}, {.weights = weights}))) < 1e-9);
+}
+
+/// Checks the columns that a fit names, on dense and sparse storage, and those that a summary names.
+void check_named(const Data& data, const Columns& expected) {
+  CHECK(Model().fit(data.x, data.y).separating_columns == expected);
+  CHECK(Model().fit(to_csr(data.x), data.y).separating_columns == expected);
+  CHECK(xl::summarize(data.x, data.y).report.separating_columns == expected);
+}
+
+TEST_CASE("a column that leaks the label is named alone") {
+  for (const std::size_t classes : {2U, 3U}) {
+    for (const std::size_t rows : {24U, 2000U}) {
+      Data data = draw({.rows = rows, .columns = 5, .classes = classes});
+      data.x = with_column(data.x, [&](std::size_t i) { return 2000 - data.y(i) + std::sin(i) / 3; });
+      check_named(data, {5});
+      const xl::FitReport report = Model().fit(data.x, data.y);
+      CHECK(report.message.find("by column 5,") != std::string::npos);
+      CHECK((report.message.find("Firth") != std::string::npos) == (classes == 2));
+      const xl::FitReport ridge = Model({.l2 = 1, .penalty_factors = {1, 0, 0, 0, 0, 0}}).fit(data.x, data.y);
+      CHECK(ridge.separating_columns == Columns{5});
+      CHECK(ridge.message.find("Firth") == std::string::npos);
+    }
+  }
+}
+
+TEST_CASE("columns that separate only together are named without the others") {
+  Data data = draw({.rows = 1000, .columns = 30});
+  for (std::size_t i = 0; i < data.rows(); ++i) data.y(i) = data.x(i, 4) - data.x(i, 17) + data.x(i, 22) > 0 ? 1 : 0;
+  check_named(data, {4, 17, 22});
+}
+
+TEST_CASE("every rare level that separates is named, after a column that classifies all rows") {
+  Data data = draw({.rows = 200, .columns = 3});
+  for (const std::size_t row : {10U, 11U, 12U})
+    data.x = with_column(data.x, [&](std::size_t i) { return i == row ? 1.0 : 0.0; });
+  check_named(data, {3, 4, 5});
+  data.x = with_column(data.x, [&](std::size_t i) { return data.y(i) + std::sin(i) / 3; });
+  check_named(data, {6, 3, 4, 5});
+}
+
+TEST_CASE("a twin that differs in a few rows of one class separates together with its original") {
+  Data data = draw({.rows = 500, .columns = 4});
+  data.x = with_column(data.x, [&](std::size_t i) { return data.x(i, 1) + (data.y(i) == 1 && i < 20 ? 0x1p-12 : 0); });
+  check_named(data, {1, 4});
+  const xl::Summary summary = xl::summarize(data.x, data.y);
+  CHECK(summary.term("x1").kind == Estimate::minus_infinity);
+  CHECK(summary.term("x4").kind == Estimate::plus_infinity);
+  CHECK(summary.term("x2").std_error.has_value());
 }
 
 /// One long-tailed category and unequal classes. The model is saturated, so each term is a log odds ratio of cells.
