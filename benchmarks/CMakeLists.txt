@@ -4,6 +4,12 @@ foreach(entrant fit path job score_row summary read mapped stream threads)
   target_link_libraries(bench_${entrant} PRIVATE xlogistic::compiled)
 endforeach()
 
+find_package(LAPACK QUIET)
+if(LAPACK_FOUND)
+  add_executable(bench_linear_algebra EXCLUDE_FROM_ALL entrants/linear_algebra.cpp)
+  target_link_libraries(bench_linear_algebra PRIVATE xlogistic::xlogistic LAPACK::LAPACK)
+endif()
+
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)
   add_executable(bench_ranks entrants/ranks.cpp)

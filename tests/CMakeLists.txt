@@ -26,7 +26,8 @@ math(EXPR batch_size "(${source_count} - 1) / ${XLOGISTIC_TEST_BATCHES} + 1")
 add_executable(xlogistic_tests ${sources})
 set_target_properties(xlogistic_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
 target_include_directories(xlogistic_tests PRIVATE .)
-target_link_libraries(xlogistic_tests PRIVATE xlogistic::compiled doctest_main)
+find_package(Eigen3 QUIET NO_MODULE)
+target_link_libraries(xlogistic_tests PRIVATE xlogistic::compiled doctest_main $<TARGET_NAME_IF_EXISTS:Eigen3::Eigen>)
 
 # doctest succeeds when a filter matches nothing.
 set(ran_some_cases "test cases: +[1-9]")
@@ -36,6 +37,20 @@ xlogistic_add_test(NAME library.textbook_data PRINTS ${ran_some_cases} NEEDS mni
   COMMAND $<TARGET_FILE:xlogistic_tests> "--test-suite=textbook data")
 xlogistic_add_test(NAME library.public_data PRINTS ${ran_some_cases} NEEDS tables sparse
   COMMAND $<TARGET_FILE:xlogistic_tests> "--test-suite=public data")
+
+if(UNIX AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(folders "$<TARGET_PROPERTY:xlogistic_compiled,INCLUDE_DIRECTORIES>")
+  add_test(NAME diagnostics COMMAND_EXPAND_LISTS
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/diagnostics/run ${CMAKE_CXX_COMPILER} "-I$<JOIN:${folders},;-I>")
+endif()
+
+# A sanitizer keeps freed memory, and so hides the peak.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  add_executable(thread_costs ../benchmarks/entrants/threads.cpp)
+  target_compile_options(thread_costs PRIVATE -O1)
+  target_link_libraries(thread_costs PRIVATE xlogistic::compiled)
+  xlogistic_add_test(NAME threads.memory COMMAND $<TARGET_FILE:thread_costs> memory PRINTS "sparse-lasso +peak memory")
+endif()
 
 add_subdirectory(exports)
 if(XLOGISTIC_MPI)

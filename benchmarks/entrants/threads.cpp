@@ -1,7 +1,7 @@
 // How good a neighbour a fit is: its time alone and beside a second program, and its peak memory at 1 and 64 threads.
 // Each figure comes from new processes, which make their own data. Linux only.
 //
-// Usage: bench_threads [time | memory] [JOB]
+// Usage: bench_threads [time | memory] [JOB]      Fails if some number of threads more than doubles the memory.
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -14,6 +14,7 @@
 #include <cstdlib>
 #include <functional>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "timing.hpp"
@@ -144,22 +145,30 @@ void print_times(const Job& job) {
   std::printf("two programs: %.2f ms on one thread each, %.2f times that on all\n", pair_one, pair_all / pair_one);
 }
 
-void print_memory(const Job& job) {
+/// Returns the largest ratio to the memory on one thread.
+double print_memory(const Job& job) {
   const double one = in_processes(1, job, 1, peak_megabytes);
   std::printf("%-15s peak memory: %.0f MB on one thread; times that on", job.name, one);
-  for (const std::size_t threads : {2U, 16U, 64U})
-    std::printf("  %zu: %.2f", threads, in_processes(1, job, threads, peak_megabytes) / one);
+  double largest = 0;
+  for (const std::size_t threads : {2U, 16U, 64U}) {
+    const double ratio = in_processes(1, job, threads, peak_megabytes) / one;
+    std::printf("  %zu: %.2f", threads, ratio);
+    largest = std::max(largest, ratio);
+  }
   std::printf("\n");
+  return largest;
 }
 
 }  // namespace
 
 int main(int count, char** words) {
   const std::string_view only = count > 1 ? words[1] : "";
+  double largest = 0;
   for (const Job& job : jobs) {
     if (count > 2 && std::string_view(words[2]) != job.name) continue;
     if (only != "memory") print_times(job);
-    if (only != "time") print_memory(job);
+    if (only != "time") largest = std::max(largest, print_memory(job));
     std::fflush(stdout);
   }
+  return largest <= 2 ? 0 : 1;
 }

@@ -39,7 +39,7 @@ need_packages() {
 
 need_build_packages() {
   need_packages g++ make cmake git libopenblas-dev zlib1g-dev libxtensor-dev libxtensor-blas-dev libcli11-dev \
-    libfast-float-dev nlohmann-json3-dev doctest-dev
+    libfast-float-dev nlohmann-json3-dev doctest-dev libeigen3-dev
 }
 
 # Configures the named CMake preset.

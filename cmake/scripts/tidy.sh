@@ -38,6 +38,6 @@ done < <(git ls-files --cached --others --exclude-standard '*.cpp')
 read -ra mpi <<<"$(mpicxx --showme:incdirs)"
 # A main() within a namespace seems to lack its return.
 flags=(-std=c++20 -Wall -Wextra -Wpedantic -Wconversion -Wno-return-type -I"$root"/{include,examples,tests}
-  -isystem "$units/generated" "${mpi[@]/#/-isystem}"
+  -isystem "$units/generated" -isystem /usr/include/eigen3 "${mpi[@]/#/-isystem}"
   -D{NDEBUG,HAVE_CBLAS,OMPI_SKIP_MPICXX,MANUAL_HAS_MPI,WITH_XLOGISTIC} -DXLOGISTIC_VERSION='""')
 printf '%s\n' "$units"/*.cpp | xargs -P "$(job_count)" -I{} clang-tidy-16 --quiet {} -- "${flags[@]}"

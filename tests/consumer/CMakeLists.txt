@@ -1,4 +1,5 @@
-# A user's project. It takes xlogistic from a git repository if given one, and else from an installed package.
+# A user's project. It takes xlogistic from a git repository or a folder if given one, and else from an installed
+# package. With COMPILED, it links xlogistic::compiled.
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES CXX)
 
@@ -18,7 +19,11 @@ if(REPOSITORY)
   if(folders)
     message(FATAL_ERROR "As a subproject, xlogistic builds: ${folders}")
   endif()
+elseif(FOLDER)
+  add_subdirectory(${FOLDER} xlogistic)
 else()
+  # A large project finds a package more than once.
+  find_package(xlogistic 1.0 CONFIG REQUIRED)
   find_package(xlogistic 1.0 CONFIG REQUIRED COMPONENTS ${PARTS})
 endif()
 describe_settings(after)
@@ -27,10 +32,10 @@ if(NOT before STREQUAL after)
 endif()
 
 add_executable(consumer main.cpp second_unit.cpp)
-target_link_libraries(consumer PRIVATE xlogistic::xlogistic)
+target_link_libraries(consumer PRIVATE $<IF:$<BOOL:${COMPILED}>,xlogistic::compiled,xlogistic::xlogistic>)
 if(PARTS)
   add_executable(files files.cpp)
-  target_link_libraries(files PRIVATE xlogistic::io)
+  target_link_libraries(files PRIVATE $<IF:$<BOOL:${COMPILED}>,xlogistic::compiled,xlogistic::io>)
 endif()
 # The headers must stay quiet under a user's warnings, too.
 target_compile_options(consumer PRIVATE -Wall -Wextra -Werror)

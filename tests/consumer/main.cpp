@@ -11,10 +11,10 @@ constexpr const char* compiler = "clang";
 constexpr const char* compiler = "gcc";
 #endif
 
-#ifdef _OPENMP
-constexpr const char* threads = "OpenMP";
+#ifdef XLOGISTIC_COMPILED
+constexpr const char* engine = "compiled";
 #else
-constexpr const char* threads = "no OpenMP";
+constexpr const char* engine = "header-only";
 #endif
 
 int main() {
@@ -28,5 +28,5 @@ int main() {
     std::cerr << "wrong fit: slope " << slope << ", " << report.message << '\n';
     return 1;
   }
-  std::cout << compiler << ", xtensor 0." << XTENSOR_VERSION_MINOR << ", " << threads << '\n';
+  std::cout << compiler << ", xtensor 0." << XTENSOR_VERSION_MINOR << ", " << engine << '\n';
 }

@@ -18,6 +18,8 @@ xlogistic_add_test(NAME examples.test_set.stand_in WITHOUT_DATA
   COMMAND $<TARGET_FILE:test_set> PRINTS "Data: two seeded clouds" "Accuracy: 9[0-9]")
 xlogistic_add_test(NAME examples.custom_solver COMMAND $<TARGET_FILE:custom_solver>
   PRINTS "converged" "Intercept: -1.09861" "Slope: 2.19722")
+xlogistic_add_test(NAME examples.own_solvers COMMAND $<TARGET_FILE:own_solvers>
+  PRINTS "automatic: objective" "FISTA: objective" "Adam: objective")
 xlogistic_add_test(NAME examples.select_genes NEEDS tables COMMAND $<TARGET_FILE:select_genes>
   PRINTS "72 samples, 7129 genes" "AML against ALL" "M23197_at" "Out-of-fold AUC: (0.9|1.0)")
 # The odds ratios of R's glm.
