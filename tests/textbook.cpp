@@ -152,6 +152,43 @@ TEST_CASE("a fixed rate reports separation by unpenalised columns, and only by t
   check(xl::AdaGrad{});
 }
 
+/// Starts a textbook solver at `start` with a rate too small to move, so that only its judgement is tested.
+bool says_converged(const Data& data, const xl::ModelOptions& options, const Model& start, double tolerance) {
+  const xl::BatchGradientDescent still{.learning_rate = 1e-40, .iterations = 1, .tolerance = tolerance};
+  return Model(options).fit(data.x, data.y, still, {.start = {start.coefficients(), start.intercepts()}}).converged();
+}
+
+TEST_CASE("a textbook solver says converged within its tolerance, and only there") {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    CAPTURE(seed);
+    Data data = draw({.rows = 300, .columns = 5, .classes = 2 + seed % 2, .seed = seed});
+    // A near twin that carries a signal, a duplicate, a constant, a year, and a column in tiny units.
+    const auto last_column = [&](std::size_t i) {
+      const double hint = data.x(i, 4) + data.y(i);
+      const double choices[] = {data.x(i, 0) + 1e-6 * hint, data.x(i, 0), 3, 2020 + hint, 1e-9 * hint};
+      return choices[seed % 5];
+    };
+    for (std::size_t i = 0; i < data.rows(); ++i) data.x(i, 4) = last_column(i);
+    const xl::ModelOptions options{.l2 = seed % 3 == 0 ? 1e-4 : 0, .intercept = seed % 7 != 0};
+    Model best(options);
+    const double optimum = best.fit(data.x, data.y, xl::Newton{1e-12}).objective;
+    CHECK(says_converged(data, options, best, 1e-7));
+    // The best fit without the last column has almost no gradient along a near twin.
+    Data without = data;
+    transform_column(without.x, 4, 0, 0);
+    Model rival(options);
+    rival.fit(without.x, data.y);
+    const Model shrunk =
+        Model::from_coefficients(0.99 * best.coefficients(), 0.99 * best.intercepts(), best.classes(), options);
+    for (const Model& start : {rival, shrunk}) {
+      const double gap = 1 - optimum / Oracle(data, start).objective();
+      if (gap < 1e-8) continue;
+      CHECK_FALSE(says_converged(data, options, start, 0.9 * gap));
+      CHECK(says_converged(data, options, start, 1.1 * gap));
+    }
+  }
+}
+
 TEST_SUITE("textbook data") {
   TEST_CASE("testSet.txt gives the weights that NumPy gives") {
     const Data data = read_table("textbook/testSet.txt");

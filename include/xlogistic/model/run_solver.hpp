@@ -5,6 +5,7 @@
 #include "xlogistic/model/agreement.hpp"
 #include "xlogistic/model/messages.hpp"
 #include "xlogistic/model/options.hpp"
+#include "xlogistic/model/weighting.hpp"
 #include "xlogistic/solver/concept.hpp"
 
 namespace xlogistic::detail {
@@ -51,6 +52,8 @@ FitReport run_solver(const S& solver, Objective& objective, Vector& parameters, 
   report.status = run_policy(solver, objective, parameters, monitor);
   report.passes = objective.passes();
   write_message(report);
+  if (options.class_weights.balanced || !options.class_weights.by_label.empty())
+    report.message.append(" ").append(class_weights_warning);
   return report;
 }
 

@@ -18,8 +18,6 @@ XLOGISTIC_ENGINE void set_standard_units(Objective& objective) {
 XLOGISTIC_ENGINE bool may_be_optimal(Objective& objective, const Vector& parameters) {
   // Ten times the default tolerance, relative to the objective.
   constexpr double marked_decrease = 1e-5;
-  // p·(1 - p) is at most this, so the mean square of a column bounds the curvature along its coefficients.
-  constexpr double most_curvature = 0.25;
   const Penalty& penalty = objective.penalty();
   const std::vector<ColumnStatistics> statistics = column_statistics(objective.matrix(), objective.observations());
   Vector gradient;

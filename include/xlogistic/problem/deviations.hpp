@@ -9,6 +9,9 @@
 
 namespace xlogistic::detail {
 
+/// p·(1 - p) is at most this, so a column's mean square bounds the loss's curvature along its coefficients.
+inline constexpr double most_curvature = 0.25;
+
 /// Each column's weighted standard deviation. A column whose variance would cancel, overflow or underflow is measured
 /// a second time, centred and scaled.
 inline Vector column_deviations(const Matrix& matrix, const Observations& observations) {

@@ -10,10 +10,17 @@
 
 namespace xlogistic::detail {
 
-/// A whole fit by a stochastic policy: a stream in which all the rows come round again and again.
+/// A whole fit by a stochastic policy: a stream that repeats all the rows in each epoch.
 template <StreamSolver S>
 Status run_epochs(const S& solver, Objective& objective, Vector& w, Monitor& monitor) {
-  FixedRateJudge judge(objective, w, solver.tolerance, monitor);
+  FindOptimum* find_optimum = nullptr;
+  // A program compiles only the function that is named here.
+  if constexpr (HandlesL1<S>) {
+    find_optimum = solve_for_optimum;
+  } else {
+    find_optimum = bound_optimum;
+  }
+  FixedRateJudge judge(objective, w, solver.tolerance, monitor, find_optimum);
   const auto value = [&] { return judge.wants_objective() ? objective.value(w) : 0; };
   std::vector<std::size_t> order = all_indices(objective.rows());
   const ColumnSet all(objective.columns() + 1);

@@ -3,17 +3,39 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "xlogistic/problem/conditioning.hpp"
+#include "xlogistic/separation/lone_separation.hpp"
 #include "xlogistic/separation/margins.hpp"
 #include "xlogistic/solver/automatic.hpp"
-#include "xlogistic/solver/driver/fit.hpp"
 #include "xlogistic/solver/stochastic/fixed_rate.hpp"
+#include "xlogistic/solver/stochastic/newton_bound.hpp"
 
 namespace xlogistic::detail {
+
+XLOGISTIC_ENGINE std::optional<double> bound_optimum(Objective& objective, const Vector& start, double tolerance,
+                                                     FitReport& report) {
+  NewtonBound bound(objective);
+  if (bound.objective().can_separate()) report.separating_columns = lone_separating_columns(bound.objective());
+  std::optional<double> optimum;
+  if (report.separating_columns.empty()) optimum = bound.find(start, tolerance).value_or(0);
+  objective.count_passes(bound.objective().passes());
+  return optimum;
+}
+
+XLOGISTIC_ENGINE std::optional<double> solve_for_optimum(Objective& objective, const Vector& start, double tolerance,
+                                                         FitReport& report) {
+  Vector parameters = start;
+  Unwatched side;
+  const Automatic solver{std::min(Automatic().tolerance, tolerance)};
+  const Status status = solver.solve(objective, parameters, side.monitor);
+  report.separating_columns = side.report.separating_columns;
+  if (status == Status::separated) return {};
+  return status == Status::converged ? (1 - solver.tolerance) * objective.value(parameters) : 0;
+}
 
 XLOGISTIC_ENGINE Status FixedRateJudge::finish(Vector& parameters, Status status) {
   Point end;
@@ -52,17 +74,6 @@ XLOGISTIC_ENGINE bool FixedRateJudge::shows_separation(Point point) {
   if (!classifies_all(objective_, point)) return false;
   monitor_.report().separating_columns = std::move(columns);
   return true;
-}
-
-XLOGISTIC_ENGINE bool FixedRateJudge::find_optimum(Vector parameters) {
-  Conditioning conditioning(objective_);
-  conditioning.to_internal(parameters);
-  const FitReport report =
-      fit_quietly({.tolerance = std::min(1e-6, tolerance_ / 10)}, conditioning.objective(), std::move(parameters));
-  objective_.count_passes(conditioning.objective().passes());
-  monitor_.report().separating_columns = report.separating_columns;
-  optimum_ = report.converged() ? report.objective : 0;
-  return report.status != Status::separated;
 }
 
 }  // namespace xlogistic::detail
