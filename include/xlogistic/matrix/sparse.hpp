@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
-#include <ranges>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -54,11 +54,13 @@ class SparseMatrix final : public Matrix {
   [[nodiscard]] Range rows_of(std::size_t part, std::size_t parts) const override {
     // A row's loss costs about as much as this many stored values.
     constexpr std::size_t row_cost = 8;
-    const auto work_before = [&](std::size_t i) { return x_.start(i) + row_cost * i; };
+    const std::span<const Index> offsets = x_.offsets();
+    const auto work_before = [&](const Index& offset) {
+      return static_cast<std::size_t>(offset) + row_cost * static_cast<std::size_t>(&offset - offsets.data());
+    };
     const auto edge = [&](std::size_t n) {
-      const auto all = std::views::iota(std::size_t{0}, rows());
-      const auto found = std::ranges::lower_bound(all, work_before(rows()) / parts * n, {}, work_before);
-      return n == parts ? rows() : static_cast<std::size_t>(found - all.begin()) / line_width * line_width;
+      const auto found = std::ranges::lower_bound(offsets, work_before(offsets.back()) / parts * n, {}, work_before);
+      return n == parts ? rows() : static_cast<std::size_t>(found - offsets.begin()) / line_width * line_width;
     };
     return {edge(part), edge(part + 1)};
   }

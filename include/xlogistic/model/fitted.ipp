@@ -26,6 +26,7 @@ XLOGISTIC_ENGINE void Fitted::probabilities(const Matrix& matrix, const Values& 
                                             Callback<const Block&> visit) const {
   const auto family = make_family(classes.size(), matrix.execution().simd);
   score(matrix, offsets, [&](const Block& block) {
+    // This many values, 16 kB, fit on any thread's stack and in the first-level cache.
     constexpr std::size_t room = 2048;
     alignas(64) double small[room];
     const std::size_t stride =

@@ -51,18 +51,13 @@ struct FitInput {
   Responses responses;
 };
 
+FitInput gather_input(Borrowed<std::unique_ptr<Matrix>, Execution> read_x, Borrowed<Labels> read_y,
+                      const FitOptions& options);
+
 template <Features X, Numbers Y>
 FitInput read_input(const X& x, const Y& y, const FitOptions& options) {
-  const Execution execution = common_execution(options);
-  std::unique_ptr<Matrix> matrix;
-  Labels labels;
-  together(options.team, [&] {
-    matrix = borrow(x, execution);
-    labels = read_labels(y);
-  });
-  if (options.team != nullptr) require_same_problem(*matrix, options);
-  Responses responses = read_responses(matrix->rows(), labels, options);
-  return {std::move(matrix), std::move(responses)};
+  return gather_input([&](Execution execution) { return borrow(x, execution); }, [&] { return read_labels(y); },
+                      options);
 }
 
 }  // namespace xlogistic::detail

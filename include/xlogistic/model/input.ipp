@@ -58,4 +58,18 @@ XLOGISTIC_ENGINE Responses read_responses(std::size_t rows, const Labels& labels
   return {std::move(classes), std::move(observations)};
 }
 
+XLOGISTIC_ENGINE FitInput gather_input(Borrowed<std::unique_ptr<Matrix>, Execution> read_x, Borrowed<Labels> read_y,
+                                       const FitOptions& options) {
+  const Execution execution = common_execution(options);
+  std::unique_ptr<Matrix> matrix;
+  Labels labels;
+  together(options.team, [&] {
+    matrix = read_x(execution);
+    labels = read_y();
+  });
+  if (options.team != nullptr) require_same_problem(*matrix, options);
+  Responses responses = read_responses(matrix->rows(), labels, options);
+  return {std::move(matrix), std::move(responses)};
+}
+
 }  // namespace xlogistic::detail

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstddef>
+#include <string_view>
 
 #include "xlogistic/model/agreement.hpp"
 #include "xlogistic/model/messages.hpp"
 #include "xlogistic/model/options.hpp"
-#include "xlogistic/model/weighting.hpp"
 #include "xlogistic/solver/concept.hpp"
 
 namespace xlogistic::detail {
@@ -38,23 +37,21 @@ Status run_policy(const S& solver, Objective& objective, Vector& parameters, Mon
   return status;
 }
 
+/// A policy without its type, so that the code around it is compiled once.
+struct AnyPolicy {
+  std::string_view name;
+  bool handles_l1;
+  bool handles_team;
+  Borrowed<Status, Monitor&> run;
+};
+
+FitReport report_on(const AnyPolicy& policy, const Objective& objective, const FitOptions& options);
+
 /// Improves `parameters`, which are in the user's units, and writes the report.
 template <Solver S>
 FitReport run_solver(const S& solver, Objective& objective, Vector& parameters, const FitOptions& options) {
-  FitReport report;
-  report.solver = S::name;
-  if (!HandlesL1<S> && !objective.penalty().is_smooth()) {
-    fail(report.solver, " cannot handle ", objective.penalty().l1 > 0 ? "an l1 penalty" : "bounds",
-         "; use the default solver");
-  }
-  if (!HandlesTeam<S>) refuse_team(options, report.solver);
-  Monitor monitor(report, common_progress(options), options.record_objective);
-  report.status = run_policy(solver, objective, parameters, monitor);
-  report.passes = objective.passes();
-  write_message(report);
-  if (options.class_weights.balanced || !options.class_weights.by_label.empty())
-    report.message.append(" ").append(class_weights_warning);
-  return report;
+  const auto run = [&](Monitor& monitor) { return run_policy(solver, objective, parameters, monitor); };
+  return report_on({S::name, HandlesL1<S>, HandlesTeam<S>, run}, objective, options);
 }
 
 }  // namespace xlogistic::detail

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xlogistic/model/run_solver.hpp"
+#include "xlogistic/model/weighting.hpp"
 #include "xlogistic/problem/deviations.hpp"
 
 namespace xlogistic::detail {
@@ -37,6 +38,23 @@ XLOGISTIC_ENGINE bool may_be_optimal(Objective& objective, const Vector& paramet
     largest_decrease = std::max(largest_decrease, -change * (gradient[p] + curvature / 2 * change) - l1_change);
   }
   return largest_decrease <= marked_decrease * value;
+}
+
+XLOGISTIC_ENGINE FitReport report_on(const AnyPolicy& policy, const Objective& objective, const FitOptions& options) {
+  FitReport report;
+  report.solver = policy.name;
+  if (!policy.handles_l1 && !objective.penalty().is_smooth()) {
+    fail(report.solver, " cannot handle ", objective.penalty().l1 > 0 ? "an l1 penalty" : "bounds",
+         "; use the default solver");
+  }
+  if (!policy.handles_team) refuse_team(options, report.solver);
+  Monitor monitor(report, common_progress(options), options.record_objective);
+  report.status = policy.run(monitor);
+  report.passes = objective.passes();
+  write_message(report);
+  if (options.class_weights.balanced || !options.class_weights.by_label.empty())
+    report.message.append(" ").append(class_weights_warning);
+  return report;
 }
 
 }  // namespace xlogistic::detail

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "xlogistic/solver/stochastic/batch_steps.hpp"
+#include "xlogistic/solver/concept.hpp"
 
 namespace xlogistic {
 
@@ -18,15 +18,17 @@ struct BatchGradientDescent {
   static constexpr std::string_view name = "batch gradient descent";
   static constexpr bool handles_team = true;
 
-  Status solve(Objective& objective, Vector& parameters, Monitor& monitor) const {
-    return detail::run_batch_steps(*this, objective, parameters, monitor);
-  }
-
   /// `gradient` is sum((h(X) - y)·X, axis=0), which the objective computes in a single pass over X.
   template <Expression Weights, Expression Gradient>
   void step(Weights& w, const Gradient& gradient) const {
     xt::noalias(w) -= learning_rate * gradient;
   }
+
+  Status solve(Objective& objective, Vector& parameters, Monitor& monitor) const;
 };
 
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/solver/batch_gradient_descent.ipp"
+#endif

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "xlogistic/solver/stochastic/epochs.hpp"
+#include "xlogistic/solver/concept.hpp"
 #include "xlogistic/solver/stochastic/row_steps.hpp"
+#include "xlogistic/solver/stochastic/stream_state.hpp"
 
 namespace xlogistic {
 
@@ -26,22 +27,20 @@ struct SgdAscent {
 
   static constexpr std::string_view name = "stochastic gradient ascent";
 
-  Status solve(Objective& objective, Vector& w, Monitor& monitor) const {
-    return detail::run_epochs(*this, objective, w, monitor);
+  /// The step for one row x, whose label is y and whose probability under w is p.
+  static void step(detail::RowCoefficients& w, double rate, detail::RowMultiple x, detail::RowLabel y,
+                   detail::RowProbability p) {
+    w += rate * (y - p) * x;
   }
 
+  Status solve(Objective& objective, Vector& parameters, Monitor& monitor) const;
+
   /// One step for each of the task's rows. Returns false if a score overflows.
-  bool sweep(const detail::RowTask& task, Vector& w, StreamState& state) const {
-    detail::require_positive("learning_rate", learning_rate);
-    detail::require_non_negative("decay", decay);
-    detail::require_non_negative("row_decay", row_decay);
-    if (task.penalty.l1 > 0) detail::fail(name, " cannot handle an l1 penalty; use AdaGrad");
-    if (!state.accumulators.empty()) detail::fail("this stream began with AdaGrad, and cannot go on with SgdAscent");
-    const double rate = learning_rate / (1 + decay * static_cast<double>(task.epoch));
-    // `slowdown` is 1 unless there is a row_decay.
-    const auto step = [rate](auto& w, auto x, auto y, auto p, double slowdown) { w += slowdown * rate * (y - p) * x; };
-    return detail::PlainSteps(task, rate, row_decay).run(w, state.weight, step);
-  }
+  bool sweep(const detail::RowTask& task, Vector& parameters, StreamState& state) const;
 };
 
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/solver/sgd_ascent.ipp"
+#endif

@@ -4,15 +4,14 @@
 #include <optional>
 
 #include "xlogistic/core/as_array.hpp"
+#include "xlogistic/solver/batch_gradient_descent.hpp"
 #include "xlogistic/solver/stochastic/fixed_rate.hpp"
 
-namespace xlogistic::detail {
+namespace xlogistic {
 
-/// A whole fit by a policy whose step(w, gradient) takes xtensor arrays, with the gradient summed over all rows.
-template <Solver S>
-Status run_batch_steps(const S& solver, Objective& objective, Vector& parameters, Monitor& monitor) {
-  require_positive("learning_rate", solver.learning_rate);
-  FixedRateJudge judge(objective, parameters, solver.tolerance, monitor);
+XLOGISTIC_ENGINE Status BatchGradientDescent::solve(Objective& objective, Vector& parameters, Monitor& monitor) const {
+  detail::require_positive("learning_rate", learning_rate);
+  detail::FixedRateJudge judge(objective, parameters, tolerance, monitor);
   Vector mean_gradient(objective.size());
   auto w = as_array(parameters);
   const auto summed_gradient = objective.total_weight() * as_array(mean_gradient);
@@ -21,18 +20,18 @@ Status run_batch_steps(const S& solver, Objective& objective, Vector& parameters
   const auto evaluate = [&] {
     if (!judge.wants_objective()) return objective.gradient(parameters, mean_gradient);
     value = objective.value_and_gradient(parameters, mean_gradient);
-    return value != overflowed;
+    return value != detail::overflowed;
   };
 
   std::optional<Status> status;
   if (!evaluate()) status = Status::diverged;
   judge.start(value);
-  for (std::size_t step = 1; step <= solver.iterations && !status; ++step) {
-    solver.step(w, summed_gradient);
-    const bool is_needed = step < solver.iterations || judge.wants_objective();
+  for (std::size_t iteration = 1; iteration <= iterations && !status; ++iteration) {
+    step(w, summed_gradient);
+    const bool is_needed = iteration < iterations || judge.wants_objective();
     status = is_needed && !evaluate() ? Status::diverged : judge.after_step(parameters, value);
   }
   return judge.finish(parameters, status.value_or(Status::iteration_limit));
 }
 
-}  // namespace xlogistic::detail
+}  // namespace xlogistic
