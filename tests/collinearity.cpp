@@ -55,6 +55,7 @@ TEST_CASE("a cubic in calendar year has R's estimates, errors, profile interval 
     CHECK(summary.deviance() == near(cubic_deviance, 1e-8));
     check_relatively(estimates(summary), cubic, 1e-6);
     check_relatively(errors(summary), cubic_errors, 1e-6);
+    check_relatively(summary.variance_inflation, {2674586850882.62, 10698376182847.5, 2674604822862.79}, 1e-5);
     const std::vector<double> limits = profile_limits(summary);
     check_relatively({limits[6], limits[7]}, {0.0163216228441974, 0.0238302361776367}, 1e-6);
     // The estimates are correlated to within 1e-12, so each interval is the cube's in proportion.

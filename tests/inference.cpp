@@ -350,6 +350,21 @@ TEST_CASE("the likelihood-ratio test sees from the data whether models are neste
   }
 }
 
+TEST_CASE("polynomials in the calendar year are nested, centred or not") {
+  const Data data = draw({.rows = 3000, .columns = 1});
+  const auto polynomial = [&](int degree, double centre) {
+    Table x = Table::from_shape({data.rows(), static_cast<std::size_t>(degree)});
+    for (std::size_t i = 0; i < data.rows(); ++i) {
+      for (int power = 1; power <= degree; ++power)
+        x(i, power - 1) = std::pow(1990 + static_cast<double>(i % 31) - centre, power);
+    }
+    return xl::summarize(x, data.y);
+  };
+  const double expected = xl::likelihood_ratio_test(polynomial(2, 2005), polynomial(3, 2005)).statistic;
+  for (const auto& [inner, outer] : {std::pair{0.0, 0.0}, {2005.0, 0.0}, {0.0, 2005.0}})
+    CHECK(xl::likelihood_ratio_test(polynomial(2, inner), polynomial(3, outer)).statistic == near(expected, 1e-5, 1));
+}
+
 TEST_CASE("text is made printable") { CHECK(xl::printable("a\x1b[2J\x7f\xc2\x9bé\x9b") == "a [2J  é\xef\xbf\xbd"); }
 
 /// y is drawn from the scores -0.5 + x. With `shared`, each cluster of four rows repeats one draw.

@@ -72,7 +72,7 @@ class Analysis {
     }
     explain_basis();
     if (summary_.is_maximum_likelihood && summary_.covariance_kind == Covariance::classical)
-      summary_.sketch = Sketching(objective_).run();
+      summary_.sketch = Sketching(conditioning_.unmixed()).run();
     conditioning_.to_user(parameters);
     summary_.model = {model_, Fitted{responses_.classes, objective_.columns(), std::move(parameters)}};
     summary_.report.passes = objective_.passes();
@@ -216,7 +216,7 @@ class Analysis {
     terms_.set_errors(covariance);
     if (!is_finite) return;
     if (options_.marginal_effects) terms_.set_marginal_effects({objective, best.point, chosen}, parameters, covariance);
-    if (options_.diagnostics) summary_.variance_inflation = variance_inflation(objective, best.point);
+    if (options_.diagnostics) summary_.variance_inflation = variance_inflation(conditioning_, objective, best.point);
     if (options_.diagnostics && objective.outputs() == 1) add_influence(objective, best.point, classical, summary_);
     summary_.covariance_root = std::move(covariance);
   }

@@ -8,13 +8,15 @@
 #include <vector>
 
 #include "xlogistic/problem/centred_gram.hpp"
+#include "xlogistic/problem/conditioning.hpp"
 #include "xlogistic/stats/likelihood.hpp"
 #include "xlogistic/stats/summary.hpp"
 
 namespace xlogistic::detail {
 
 /// 1/(1 - R²) of each column on the others, with rows weighted by their curvature, as R's car::vif does.
-inline std::vector<double> variance_inflation(Conditioned& objective, const Point& best) {
+inline std::vector<double> variance_inflation(const Conditioning& conditioning, Conditioned& objective,
+                                              const Point& best) {
   Curvature curvature(objective);
   curvature.move_to(best);
   Vector weights(objective.own_rows());
@@ -25,16 +27,26 @@ inline std::vector<double> variance_inflation(Conditioned& objective, const Poin
   }
   const std::vector<std::size_t>& columns = objective.movable_columns();
   Symmetric gram = centred_gram(objective, all_indices(objective.own_rows()), weights, columns);
-  Vector spreads(columns.size());
-  for (std::size_t c = 0; c < columns.size(); ++c)
-    spreads[c] = gram[c + 1][c + 1] - gram[0][c + 1] * gram[0][c + 1] / gram[0][0];
-  const Cholesky factor(std::move(gram), objective.execution().simd);
+  gram.mirror();
+  const Simd simd = objective.execution().simd;
+  const Cholesky factor(gram, simd);
+  // The objective's columns may be mixtures of the user's. Neither a spread nor a slope depends on the intercept.
+  const auto in_slots = [&](const Vector& by_column) {
+    Vector slots(columns.size() + 1);
+    for (std::size_t c = 0; c < columns.size(); ++c) slots[c + 1] = by_column[columns[c]];
+    return slots;
+  };
   std::vector<double> factors(objective.columns(), std::numeric_limits<double>::quiet_NaN());
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    Vector unit(columns.size() + 1);
-    unit[c + 1] = spreads[c];
-    factor.solve(unit.data());
-    factors[columns[c]] = unit[c + 1];
+  for (const std::size_t j : columns) {
+    const Vector column = in_slots(conditioning.composition(j));
+    const auto product = [&](std::size_t slot) { return dot(simd, gram[slot], column.data(), column.size()); };
+    double spread = -product(0) * product(0) / gram[0][0];
+    for (std::size_t slot = 1; slot < column.size(); ++slot)
+      spread += column[slot] != 0 ? column[slot] * product(slot) : 0;
+    const Vector slope = in_slots(conditioning.recipe(j));
+    Vector solved = slope;
+    factor.solve(solved.data());
+    factors[j] = spread * dot(objective.execution(), slope, solved);
   }
   return factors;
 }
