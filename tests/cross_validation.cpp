@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <set>
 #include <vector>
+
+#include <xlogistic/model/hypergeometric.hpp>
 
 #include "support/oracle.hpp"
 

@@ -1,28 +1,24 @@
 #pragma once
 
-#include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
-#include <ranges>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "xlogistic/core/weights.hpp"
+#include "xlogistic/core/engine.hpp"
+#include "xlogistic/core/values.hpp"
 
 namespace xlogistic {
 
 /// A standard container, span or view of strings.
 template <class T>
-concept Texts =
-    std::ranges::sized_range<const T> && std::convertible_to<std::ranges::range_reference_t<const T>, std::string_view>;
+concept Texts = detail::List<T> && std::convertible_to<detail::ElementOf<T>, std::string_view>;
 
 /// An id for each row, in an option. It copies numbers or texts from a braced list, a container or an xtensor
 /// expression. Ids are compared exactly: 64-bit integers keep every digit, and the texts 1.1 and 1.10 differ.
@@ -32,7 +28,7 @@ class Ids {
  public:
   Ids() = default;
   Ids(std::initializer_list<double> ids) { read_numbers<double>(ids); }
-  Ids(std::initializer_list<std::string_view> ids) { read<std::string_view>(ids); }
+  Ids(std::initializer_list<std::string_view> ids) { read(std::vector<std::string>(ids.begin(), ids.end())); }
 
   template <std::integral T>
   Ids(std::initializer_list<T> ids) {
@@ -45,7 +41,7 @@ class Ids {
     if constexpr (Expression<T>) {
       read_numbers<std::remove_cv_t<typename T::value_type>>(ids);
     } else {
-      read_numbers<std::ranges::range_value_t<const T>>(ids);
+      read_numbers<detail::ElementOf<T>>(ids);
     }
   }
 
@@ -67,13 +63,7 @@ class Ids {
   [[nodiscard]] const std::string& text(std::size_t row) const { return distinct_[places_[row]]; }
 
   /// The rows of each distinct id, by ascending id. `name` is the option's, for messages.
-  [[nodiscard]] std::vector<std::vector<std::size_t>> rows_of_each(const char* name, std::size_t rows) const {
-    detail::require_one_for_each_row(name, size(), rows);
-    if (not_finite_) detail::fail(name, " has ", not_finite_->second, " at row ", not_finite_->first);
-    std::vector<std::vector<std::size_t>> members(distinct_.size());
-    for (std::size_t i = 0; i < rows; ++i) members[places_[i]].push_back(i);
-    return members;
-  }
+  [[nodiscard]] std::vector<std::vector<std::size_t>> rows_of_each(const char* name, std::size_t rows) const;
 
  private:
   template <Number Element, Numbers T>
@@ -91,29 +81,10 @@ class Ids {
     read(numbers);
   }
 
-  template <std::totally_ordered Id>
-  void read(const std::vector<Id>& ids) {
-    std::vector<Id> distinct = ids;
-    std::sort(distinct.begin(), distinct.end());
-    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-    places_.reserve(ids.size());
-    for (const Id& id : ids)
-      places_.push_back(static_cast<std::size_t>(std::ranges::lower_bound(distinct, id) - distinct.begin()));
-    distinct_.reserve(distinct.size());
-    for (const Id& id : distinct) distinct_.push_back(text_of(id));
-  }
-
-  static std::string text_of(std::string_view id) { return std::string(id); }
-
-  /// A whole number has one text, whatever its type.
-  template <Number T>
-  static std::string text_of(T id) {
-    if constexpr (std::floating_point<T>) {
-      if (std::abs(id) < 0x1p63 && id == std::floor(id)) return text_of(static_cast<std::int64_t>(id));
-    }
-    char digits[32];
-    return {digits, std::to_chars(digits, digits + sizeof digits, id).ptr};
-  }
+  void read(const std::vector<double>& ids);
+  void read(const std::vector<std::int64_t>& ids);
+  void read(const std::vector<std::uint64_t>& ids);
+  void read(const std::vector<std::string>& ids);
 
   std::vector<std::size_t> places_;
   std::vector<std::string> distinct_;
@@ -122,3 +93,7 @@ class Ids {
 };
 
 }  // namespace xlogistic
+
+#ifdef XLOGISTIC_WITH_ENGINE
+#include "xlogistic/core/ids.ipp"
+#endif

@@ -2,18 +2,34 @@
 
 #include <cstddef>
 #include <initializer_list>
-#include <ranges>
+#include <iterator>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "xlogistic/core/xtensor.hpp"
 
 namespace xlogistic {
 
+namespace detail {
+
+/// What std::ranges::sized_range asks, without the time that <ranges> takes to compile.
+template <class T>
+concept List = requires(const T& list) {
+  std::ranges::begin(list);
+  std::ranges::end(list);
+  std::ranges::size(list);
+};
+
+template <List T>
+using ElementOf = std::iter_value_t<decltype(std::ranges::begin(std::declval<const T&>()))>;
+
+}  // namespace detail
+
 /// An xtensor expression, or a standard container or span, of numbers.
 template <class T>
-concept Numbers = Expression<T> || (std::ranges::sized_range<const T> && Number<std::ranges::range_value_t<const T>>);
+concept Numbers = Expression<T> || (detail::List<T> && Number<detail::ElementOf<T>>);
 
 namespace detail {
 
@@ -28,7 +44,7 @@ void for_each_number(const T& numbers, Visit visit) {
       visit(index++, static_cast<std::remove_cv_t<typename T::value_type>>(*it));
     }
   } else {
-    for (const std::ranges::range_value_t<const T> value : numbers) visit(index++, value);
+    for (const ElementOf<T> value : numbers) visit(index++, value);
   }
 }
 

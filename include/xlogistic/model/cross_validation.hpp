@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "xlogistic/core/ids.hpp"
 #include "xlogistic/model/fold_fit.hpp"
 #include "xlogistic/model/weighting.hpp"
 

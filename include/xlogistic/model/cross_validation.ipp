@@ -3,6 +3,7 @@
 #include "xlogistic/core/printable.hpp"
 #include "xlogistic/matrix/footprint.hpp"
 #include "xlogistic/model/cross_validation.hpp"
+#include "xlogistic/model/folds.hpp"
 
 namespace xlogistic::detail {
 

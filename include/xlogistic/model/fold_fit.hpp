@@ -6,7 +6,7 @@
 
 #include "xlogistic/metrics/probability.hpp"
 #include "xlogistic/metrics/ranking.hpp"
-#include "xlogistic/model/folds.hpp"
+#include "xlogistic/model/fold.hpp"
 #include "xlogistic/model/path.hpp"
 
 namespace xlogistic {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which observations each fold of a cross-validation holds out.
+// The ways to divide observations among the folds of a cross-validation.
 
 #include <algorithm>
 #include <array>
@@ -13,23 +13,11 @@
 
 #include "xlogistic/core/ids.hpp"
 #include "xlogistic/core/random.hpp"
+#include "xlogistic/model/fold.hpp"
 #include "xlogistic/model/hypergeometric.hpp"
 #include "xlogistic/model/input.hpp"
 
 namespace xlogistic::detail {
-
-/// The rows that one fold holds out, ascending, and the share of each row's weight that it holds.
-struct Fold {
-  std::vector<std::size_t> rows;
-  std::vector<double> shares;
-
-  void add(std::size_t row, double share = 1) {
-    rows.push_back(row);
-    shares.push_back(share);
-  }
-};
-
-using Folds = std::vector<Fold>;
 
 inline Folds folds_of_whole_rows(std::size_t count, const std::vector<std::size_t>& fold_of_row) {
   Folds folds(count);
@@ -142,21 +130,6 @@ inline Folds grouped_folds(const Observations& observations, const Ids& ids, std
     }
   }
   return folds_of_whole_rows(count, fold_of_row);
-}
-
-/// The fold that holds the largest share of each row.
-inline std::vector<std::size_t> main_fold_of_each_row(const Folds& folds, std::size_t rows) {
-  std::vector<std::size_t> fold_of_row(rows);
-  Vector largest(rows);
-  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
-    for (std::size_t r = 0; r < folds[fold].rows.size(); ++r) {
-      const std::size_t i = folds[fold].rows[r];
-      if (folds[fold].shares[r] <= largest[i]) continue;
-      largest[i] = folds[fold].shares[r];
-      fold_of_row[i] = fold;
-    }
-  }
-  return fold_of_row;
 }
 
 }  // namespace xlogistic::detail
