@@ -12,6 +12,8 @@ endfunction()
 
 add_command_test(results)
 add_command_test(files)
+add_command_test(cases)
+add_command_test(terminal)
 add_command_test(published NEEDS tables sparse)
 if(XLOGISTIC_MPI)
   add_command_test(ranks)
