@@ -1,6 +1,7 @@
 """Files that invite a wrong answer. The right ones come from R, from Newton's method in NumPy or from arithmetic."""
 
 import math
+import random
 
 from command import CASES, CommandTest, column
 
@@ -130,3 +131,23 @@ class Reading(CommandTest):
         self.run_command("fit", READING / "hash-train.csv", "--model", "m")
         line = self.run_command("predict", "m", READING / "hash-new.csv").stdout.split()[1]
         self.assertAlmostEqual(float(line.split(",")[2]), 0.674067, delta=1e-6)
+
+
+class Solver(CommandTest):
+    def test_twin_columns_do_not_stop_the_fit(self):
+        draw = random.Random(0)
+        lines = [",".join([*(f"x{j}" for j in range(30)), "billed", "paid", "y"])]
+        for row in range(20_000):
+            x, billed = [round(draw.gauss(0, 1), 3) for _ in range(30)], round(draw.lognormvariate(8, 1), 2)
+            is_event = draw.random() < 1 / (1 + math.exp(-sum(x) / 2))
+            lines.append(",".join(map(str, [*x, billed, 0 if row % 7001 == 5 else billed, int(is_event)])))
+        self.write("twins.csv", "\n".join(lines))
+        # More columns can only lower the optimum.
+        narrow = self.result("fit", "twins.csv", "-C", 1, "--drop", "billed,paid")
+        self.assertLess(narrow["objective"], 0.5)
+        self.assertLess(self.result("fit", "twins.csv", "-C", 1)["objective"], narrow["objective"] + 1e-6)
+
+    def test_a_stream_learns_from_body_temperatures(self):
+        result = self.result("fit", CASES / "stream.csv", "--stream", "--model", "m")
+        self.assertAlmostEqual(column(result, "estimate")[1], 2.743, delta=0.4)
+        self.assertAlmostEqual(self.result("evaluate", "m", CASES / "stream.csv")["log_loss"], 0.5079, delta=0.01)
