@@ -7,6 +7,15 @@
 
 namespace xlogistic::detail {
 
+/// A row that is shared out counts by its share.
+inline std::vector<double> rows_held_by_class(const Fold& fold, const Observations& observations) {
+  std::vector<double> held(observations.class_totals.size());
+  for (std::size_t r = 0; r < fold.rows.size(); ++r) {
+    if (observations.weight(fold.rows[r]) > 0) held[observations.class_of(fold.rows[r])] += fold.shares[r];
+  }
+  return held;
+}
+
 /// Every training part must have every class. The AUC also needs folds that have them all.
 inline void require_usable_folds(const Folds& folds, const Responses& responses,
                                  const CrossValidationOptions& options) {
@@ -17,11 +26,7 @@ inline void require_usable_folds(const Folds& folds, const Responses& responses,
     in_all[observations.class_of(i)] += observations.weight(i) > 0 ? 1U : 0U;
   std::size_t complete_folds = 0;
   for (std::size_t fold = 0; fold < folds.size(); ++fold) {
-    std::vector<double> held(classes);
-    for (std::size_t r = 0; r < folds[fold].rows.size(); ++r) {
-      const std::size_t i = folds[fold].rows[r];
-      held[observations.class_of(i)] += observations.weight(i) > 0 ? folds[fold].shares[r] : 0;
-    }
+    const std::vector<double> held = rows_held_by_class(folds[fold], observations);
     for (std::size_t k = 0; k < classes; ++k) {
       if (held[k] < static_cast<double>(in_all[k])) continue;
       const std::int64_t label = responses.classes.labels()[k];
