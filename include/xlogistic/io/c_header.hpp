@@ -3,6 +3,10 @@
 // A model as a header for C99 and C++ that needs only <math.h>. docs/model-files.md shows its use.
 // Writing it needs fast_float.
 
+#include "xlogistic/core/standard.hpp"
+
+#ifdef XLOGISTIC_HAS_CXX20
+
 #include <ostream>
 #include <string_view>
 
@@ -18,4 +22,6 @@ void write_c_header(std::ostream& out, const SavedModel& saved, std::string_view
 
 #ifdef XLOGISTIC_WITH_ENGINE
 #include "xlogistic/io/c_header.ipp"
+#endif
+
 #endif

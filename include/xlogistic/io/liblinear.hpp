@@ -2,6 +2,10 @@
 
 // LIBLINEAR's model format, for two classes. Needs fast_float.
 
+#include "xlogistic/core/standard.hpp"
+
+#ifdef XLOGISTIC_HAS_CXX20
+
 #include <filesystem>
 #include <istream>
 #include <ostream>
@@ -22,4 +26,6 @@ void write_liblinear(std::ostream& out, const SavedModel& saved, Execution execu
 
 #ifdef XLOGISTIC_WITH_ENGINE
 #include "xlogistic/io/liblinear.ipp"
+#endif
+
 #endif

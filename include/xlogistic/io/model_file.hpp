@@ -2,6 +2,10 @@
 
 // Models as JSON files, exact to the bit. docs/model-files.md has the format. Needs nlohmann-json.
 
+#include "xlogistic/core/standard.hpp"
+
+#ifdef XLOGISTIC_HAS_CXX20
+
 #include <cstdint>
 #include <filesystem>
 #include <istream>
@@ -48,4 +52,6 @@ SavedModel load_model(const std::filesystem::path& path);
 
 #ifdef XLOGISTIC_WITH_ENGINE
 #include "xlogistic/io/model_file.ipp"
+#endif
+
 #endif

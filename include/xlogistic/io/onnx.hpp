@@ -3,6 +3,10 @@
 // A model as an ONNX file, in double precision. docs/model-files.md has its inputs and outputs.
 // Needs nlohmann-json and fast_float.
 
+#include "xlogistic/core/standard.hpp"
+
+#ifdef XLOGISTIC_HAS_CXX20
+
 #include <ostream>
 
 #include "xlogistic/core/engine.hpp"
@@ -17,4 +21,6 @@ void write_onnx(std::ostream& out, const SavedModel& saved);
 
 #ifdef XLOGISTIC_WITH_ENGINE
 #include "xlogistic/io/onnx.ipp"
+#endif
+
 #endif

@@ -2,6 +2,10 @@
 
 // NumPy's npy files and MNIST's IDX files, gzipped or not. Link zlib to use this header.
 
+#include "xlogistic/core/standard.hpp"
+
+#ifdef XLOGISTIC_HAS_CXX20
+
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -43,4 +47,6 @@ DataMatrix map_array(const std::filesystem::path& path);
 
 #ifdef XLOGISTIC_WITH_ENGINE
 #include "xlogistic/io/read_array.ipp"
+#endif
+
 #endif

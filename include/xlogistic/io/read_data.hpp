@@ -3,6 +3,10 @@
 // Reads a table, a LIBSVM file, an npy file or an IDX file, gzipped or not, as its contents show; "-" is standard
 // input. This header needs zlib and fast_float.
 
+#include "xlogistic/core/standard.hpp"
+
+#ifdef XLOGISTIC_HAS_CXX20
+
 #include <concepts>
 #include <filesystem>
 #include <utility>
@@ -71,4 +75,6 @@ ReadReport read_batches(const std::filesystem::path& path, const Saved& saved, c
 
 #ifdef XLOGISTIC_WITH_ENGINE
 #include "xlogistic/io/read_data.ipp"
+#endif
+
 #endif

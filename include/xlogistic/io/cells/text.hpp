@@ -30,7 +30,16 @@ constexpr std::string_view trimmed(std::string_view text) {
 /// A line ends in LF, CR LF or CR.
 inline std::size_t count_lines(std::string_view text) {
   std::size_t lines = 0;
-  for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++lines;
+  // Compilers vectorise a loop of fixed length, which on short lines is much faster than a search for each.
+  constexpr std::size_t block = 240;
+  std::size_t done = 0;
+  for (; done + block <= text.size(); done += block) {
+    unsigned char count = 0;
+    for (std::size_t i = 0; i < block; ++i)
+      count = static_cast<unsigned char>(count + (text[done + i] == '\n' ? 1 : 0));
+    lines += count;
+  }
+  lines += static_cast<std::size_t>(std::ranges::count(text.substr(done), '\n'));
   for (auto at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
     lines += text.substr(at + 1, 1) == "\n" ? 0U : 1U;
   return lines;
@@ -49,10 +58,14 @@ constexpr bool is_invisible(char32_t c) {
          c == 0x2060 || c == 0x3000 || c == 0xFEFF;
 }
 
+constexpr bool has_ascii_ends(std::string_view text) {
+  return text.empty() || ((text.front() | text.back()) & 0x80) == 0;
+}
+
 /// `text` without blanks or invisible characters at its ends.
 constexpr std::string_view unpadded(std::string_view text) {
   text = trimmed(text);
-  if (text.empty() || ((text.front() | text.back()) & 0x80) == 0) return text;
+  if (has_ascii_ends(text)) return text;
   std::size_t begin = text.size();
   std::size_t end = 0;
   for (std::string_view rest = text; !rest.empty();) {

@@ -51,7 +51,10 @@ class Growing {
     return data_ + size_ - count;
   }
 
-  void append(std::span<const T> values) { std::ranges::copy(values, extend(values.size())); }
+  void append(std::span<const T> values) {
+    // At -O2, g++ 12 makes a loop of std::ranges::copy, and a call to memmove of this.
+    std::copy_n(values.data(), values.size(), extend(values.size()));
+  }
 
  private:
   void reserve(std::size_t capacity) {

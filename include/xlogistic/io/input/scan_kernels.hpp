@@ -19,6 +19,18 @@
 
 namespace xlogistic::detail {
 
+/// Reads a cell of one to four digits, such as a count or a pixel, with no division. False for any other cell.
+XLOGISTIC_KERNEL bool scan_short_number(const char* at, std::size_t length, double& value) {
+  if (length > 4 || std::endian::native != std::endian::little) return false;
+  std::uint32_t bytes = 0;
+  std::memcpy(&bytes, at, sizeof bytes);
+  const std::uint32_t digits = (bytes ^ 0x3030'3030U) << (32 - 8 * length);
+  if ((((digits + 0x7676'7676U) | digits) & 0x8080'8080U) != 0) return false;
+  const std::uint32_t pairs = (10 * digits + (digits >> 8U)) & 0x00FF'00FFU;
+  value = 100 * (pairs & 0xFFU) + (pairs >> 16U);
+  return true;
+}
+
 #if defined(__SSE2__) && defined(__x86_64__)
 
 inline __m128i load_16(const void* at) { return _mm_loadu_si128(static_cast<const __m128i*>(at)); }
@@ -102,8 +114,10 @@ XLOGISTIC_KERNEL const char* scan_number_in_line(const char* at, const char* end
   double magnitude = static_cast<double>(joined) / divisors[whole];
   const char* next = at + is_negative + length;
   if (length == 16 || (*next | 0x20) == 'e') {
-    next = scan_long_number(next, joined, whole, magnitude);
+    double longer = 0;  // apart from `magnitude`, which can then stay in a register
+    next = scan_long_number(next, joined, whole, longer);
     if (next == nullptr) return scan_number(at, end, point, value);
+    magnitude = longer;
   }
   value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(magnitude) | is_negative << 63U);
   return next;

@@ -71,7 +71,7 @@ class Cursor {
   std::string_view cell() {
     fault_ = nullptr;
     skip_padding();
-    const std::string_view text = *at_ == '"' ? quoted() : plain();
+    const std::string_view text = *at_ == '"' ? trimmed(quoted()) : plain();
     if (text.size() > limits::cell_bytes && fault_ == nullptr) fault_ = "the cell is longer than the limit of 1 MiB";
     skip_padding();
     has_cell_ = !is_line_end(*at_);
@@ -80,7 +80,7 @@ class Cursor {
     } else if (delimiter_ != ' ') {
       ++at_;
     }
-    return trimmed(text);
+    return text;
   }
 
  private:
@@ -101,7 +101,8 @@ class Cursor {
     const char* const start = at_;
     while (!ends_cell(*at_)) ++at_;
     const std::string_view text = trimmed({start, at_});
-    return text.size() >= 2 && text.front() == '\'' && text.back() == '\'' ? text.substr(1, text.size() - 2) : text;
+    return text.size() >= 2 && text.front() == '\'' && text.back() == '\'' ? trimmed(text.substr(1, text.size() - 2))
+                                                                           : text;
   }
 
   std::string_view quoted() {
@@ -114,7 +115,7 @@ class Cursor {
     }
     const std::string_view text = rest.substr(1, close - 1);
     at_ += close + 1;
-    if (!trimmed(plain()).empty()) fault_ = "text follows the closing quote; inside quotes, a quote is written twice";
+    if (!plain().empty()) fault_ = "text follows the closing quote; inside quotes, a quote is written twice";
     if (std::ranges::none_of(text, [](char c) { return c == '"' || is_line_end(c); })) return text;
     line_ += count_lines(text);
     unescaped_.clear();

@@ -66,11 +66,15 @@ struct Regularity {
     if (sample.find(delimiter) == std::string_view::npos) return;
     const std::vector<Record> all = read_records(sample, delimiter, 1, 64);
     const std::size_t width = usual_width(all);
+    // Cutting "1, 2" at its space leaves "1,", which is no number with a decimal comma.
+    const auto is_number = [](const std::string& cell) {
+      return !cell.ends_with(',') && is_number_by_either_mark(cell);
+    };
     for (const Record& record : all) {
       if (width == 1 || record.cells.size() != width || !record.is_sound) continue;
       ++records;
       const auto end = record.cells.begin() + static_cast<std::ptrdiff_t>(std::min<std::size_t>(width, 64));
-      numbers += static_cast<std::size_t>(std::count_if(record.cells.begin(), end, is_number_by_either_mark));
+      numbers += static_cast<std::size_t>(std::count_if(record.cells.begin(), end, is_number));
     }
   }
 };

@@ -161,7 +161,7 @@ class Encoder {
       Meaning& meaning = meanings[slot][Cell::text(cell)];
       if (meaning.kind == Meaning::Kind::unknown) meaning = meaning_of(cells.texts[slot][Cell::text(cell)], slot);
       if (meaning.kind == Meaning::Kind::unseen) ++omissions_[slot].unseen;
-      ++meaning.rows;
+      if (meaning.found.pooled) ++meaning.rows;
       cell = meaning.value.value_or(0);
       is_whole = is_whole && meaning.value;
     }

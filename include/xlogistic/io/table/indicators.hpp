@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -22,9 +23,10 @@ void for_each_feature(const double* row, const std::vector<Input>& inputs, const
     const double cell = *row++;
     if (!input.is_categorical()) {
       put(first, cell);
-    } else if (cell < 0 || cell >= static_cast<double>(input.levels.size())) {
-      fail("column ", shown(input.name), " has no level number ", cell);
-    } else if (const auto level = static_cast<std::size_t>(cell); level >= input.first_level()) {
+    } else if (const auto level = static_cast<std::size_t>(static_cast<std::int64_t>(cell));
+               level >= input.levels.size()) {
+      fail("column ", shown(input.name), " has no level number ", double{cell});
+    } else if (level >= input.first_level()) {
       put(first + level - input.first_level(), 1.0);
     }
     first += input.width();

@@ -69,9 +69,10 @@ class FooterFinder {
     const bool is_quoted = line.size() > 2 && line.front() == '"' && line.back() == '"';
     if (is_quoted) line = line.substr(1, line.size() - 2);
     const auto has = [&](char c) { return line.find(c) != std::string_view::npos; };
-    const bool has_letter = std::ranges::any_of(line, [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; });
+    const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
     const bool is_aside = delimiter_ == ' ' && line.front() == '(' && line.back() == ')';
-    return has_letter && has(' ') && !has('"') && !starts_comment(line) && (is_quoted || is_aside || !has(delimiter_));
+    return (is_quoted || is_aside || !has(delimiter_)) && has(' ') && !has('"') && !starts_comment(line) &&
+           std::ranges::any_of(line, is_letter);
   }
 
   char delimiter_;

@@ -27,10 +27,12 @@ class RowParser {
         keeps_invisible_(keeps_invisible),
         numbers_can_be_missing_(missing.has_numbers()),
         slot_of_(layout.names.size(), unread),
-        run_(layout.names.size() + 1) {
+        run_(layout.names.size() + 1),
+        next_code_(layout.names.size() + 1, unread) {
     for (std::size_t slot = 0; slot < slots.all.size(); ++slot) slot_of_[slots.all[slot].column] = slot;
     for (std::size_t column = slot_of_.size(); column-- > 0 && !numbers_can_be_missing_;) {
       const std::size_t slot = slot_of_[column];
+      next_code_[column] = slot != unread && slots.all[slot].may_be_code ? column : next_code_[column + 1];
       if (slot >= slots.inputs || slots.all[slot].is_text || column + 1 == slot_of_.size()) continue;
       run_[column] =
           1 +
@@ -64,6 +66,10 @@ class RowParser {
     return notation.is_sure && notation.point != layout_.delimiter ? notation.point : no_character;
   }
 
+  [[nodiscard]] std::string_view visible(std::string_view cell) const {
+    return has_ascii_ends(cell) || keeps_invisible_ ? cell : unpadded(cell);
+  }
+
   /// False if every cell is empty.
   bool parse_row(Cursor& cursor, double* row, Cells& cells) const {
     const std::size_t first_line = cursor.line();
@@ -72,12 +78,12 @@ class RowParser {
     std::size_t column = 0;
     for (; cursor.has_cell(); ++column) {
       if (column < width && run_[column] > 0) {
-        const std::size_t count = read_numbers(cursor, row + slot_of_[column], run_[column], plain_point(column));
+        const std::size_t count = read_run(cursor, row, column);
         column += count;
         is_filled = is_filled || count > 0;
       }
       const std::size_t line = cursor.line();
-      const std::string_view cell = keeps_invisible_ ? cursor.cell() : unpadded(cursor.cell());
+      const std::string_view cell = visible(cursor.cell());
       if (cursor.fault()) fail(layout_.place(line, column), ": ", shown(cell), ": ", cursor.fault());
       is_filled = is_filled || !cell.empty();
       if (column < width && slot_of_[column] != unread) {
@@ -96,6 +102,13 @@ class RowParser {
     return is_filled;
   }
 
+  std::size_t read_run(Cursor& cursor, double* row, std::size_t column) const {
+    double* const out = row + slot_of_[column];
+    return next_code_[column] < column + run_[column]
+               ? read_numbers<true>(cursor, out, run_[column], plain_point(column))
+               : read_numbers<false>(cursor, out, run_[column], plain_point(column));
+  }
+
   /// has_leading_zero in one comparison, since a branch on the first digit alone would be mispredicted.
   static bool starts_with_leading_zero(const char* at) {
     const unsigned pair =
@@ -104,10 +117,12 @@ class RowParser {
   }
 
   /// The hot loop: up to `most` plain numbers, each followed by the delimiter. Returns how many there were.
-  std::size_t read_numbers(Cursor& cursor, double* out, std::size_t most, char point) const {
+  template <bool StopsAtCodes>
+  XLOGISTIC_OUT_OF_LINE std::size_t read_numbers(Cursor& cursor, double* out, std::size_t most, char point) const {
     const char delimiter = layout_.delimiter;
     const char zeros[] = {'0', delimiter, '0', delimiter, '0', delimiter, '0', delimiter};
     const char* at = cursor.at();
+    const char* const limit = cursor.end();
     std::size_t count = 0;
     while (count < most) {
       if (count + 4 <= most && std::memcmp(at, zeros, sizeof zeros) == 0 && at[sizeof zeros] > ' ') {
@@ -118,9 +133,10 @@ class RowParser {
       }
       // Finding the cell's end apart from its digits lets the processor work on several cells at once.
       const char* const next = find_within_32(at + 1, delimiter);
-      if (next == nullptr || starts_with_leading_zero(at)) break;
-      const char* const end = scan_number_in_line(at + (*at == ' ' ? 1 : 0), cursor.end(), point, out[count]);
-      if (end != next || (delimiter == ' ' && next[1] <= ' ')) break;
+      if (next == nullptr || (StopsAtCodes && starts_with_leading_zero(at))) break;
+      const bool is_number = scan_short_number(at, static_cast<std::size_t>(next - at), out[count]) ||
+                             scan_number_in_line(at + (*at == ' ' ? 1 : 0), limit, point, out[count]) == next;
+      if (!is_number || (delimiter == ' ' && next[1] <= ' ')) break;
       ++count;
       at = next + 1;
     }
@@ -163,6 +179,8 @@ class RowParser {
   std::vector<std::size_t> slot_of_;
   /// For each column: how many numeric inputs start there that are neighbours in the row too.
   std::vector<std::size_t> run_;
+  /// For each column: the first from there on that may hold codes.
+  std::vector<std::size_t> next_code_;
 };
 
 }  // namespace xlogistic::detail
