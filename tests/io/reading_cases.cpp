@@ -109,6 +109,9 @@ TEST_CASE("a model file of version 1 matches cells as it always did") {
     CHECK(values_of(data.X) == Doubles{1, 1, 0, 0, 2, 0, 1, 0, 3, 0, 0, 1, 4, 0, 0, 0});
     CHECK(data.y == Wholes{1, 0, 0, 1});
   }
+  xl::SavedModel amounts = old;
+  amounts.encoding.inputs[1].levels[1] = "2.500";
+  CHECK(xl::read_data(TemporaryFile("of visits;code;y\n0,25;2.500;high\n").path(), amounts).X(0, 1) == 1);
 }
 
 TEST_CASE("the labels that are pooled against the event are known and listed") {
@@ -157,6 +160,9 @@ TEST_CASE("lines above, among and below the rows are no rows") {
   }
   CHECK(read_text("x y\n1 0\n2 1\n3 1\n(3 rows)\n").rows_used == 3);
   CHECK(read_text("colour,x,y\n#f00,1,0\n# 2,2,1\n#f00,3,1\n").rows_used == 3);
+  CHECK(read_text("#id,g,y\np1,a,no\np2,a,yes\np3,b,no\n", {.drop = {"#id"}}).rows_used == 3);
+  const xl::Dataset codes = read_text("a,b,y\n1,2,0\nV1,K2,1\n", {.categorical = {"a", "b"}});
+  CHECK(read_text_for(codes, "a,b\nV1,K2\n1,2\n1,2\n1,2\n", {.labelled = false}).rows_used == 4);
   CHECK(read_text("#f00,1,0\n#0f0,2,1\nred,3,1\nred,3,0\n").rows_used == 4);
   CHECK_REFUSED("line 2, column 3 ('y'): the label '4' shows a row of totals", read_text("x,g,y\n12,a,4\n" + rows));
   CHECK_REFUSED("line 10: the row has 1 cell", read_text("g,x,y\n" + repeated("a,1,0\nb,2,1\n", 4) + "a"));

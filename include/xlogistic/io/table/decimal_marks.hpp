@@ -30,7 +30,7 @@ struct MarkEvidence {
     const bool by_point = parse_number(cell, {'.', true}).has_value();
     const bool by_comma = parse_number(cell, {',', true}).has_value();
     has_final_zero = has_final_zero || (by_point && by_comma && cell.ends_with('0'));
-    if (by_point == by_comma) return;
+    if (by_point == by_comma || (point && by_comma)) return;
     (by_point ? point : comma) = true;
     is_firm = is_firm || cell.starts_with('-') || cell.size() - mark > 2;
   }
@@ -68,6 +68,8 @@ struct DecimalMarks {
 
     const bool is_firm = std::ranges::any_of(evidence, &MarkEvidence::is_firm);
     Notation otherwise = without_evidence(delimiter, is_firm);
+    // To a model of version 1, such a cell as 2.500 may be a level, which must keep its spelling.
+    if (model != nullptr && model->levels_by_value) otherwise.groups = false;
     if (delimiter == ',' && usual == ',' && !has_point) otherwise.is_sure = false;
     for (std::size_t j = 0; j < width; ++j) {
       of_column[j] = evidence[j].notation().value_or(otherwise);

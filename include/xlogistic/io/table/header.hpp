@@ -52,10 +52,8 @@ class TopFinder {
     return {top.record, true, below - top.record - 1};
   }
 
-  /// Whether the sample alone shows that it starts with rows.
-  [[nodiscard]] bool lacks_header() const {
-    return !record_with_names() && looks_like_header(first_full_record()) == false;
-  }
+  /// Whether the cells alone show a header. Empty if they cannot tell.
+  [[nodiscard]] std::optional<bool> shows_header() const { return looks_like_header(first_full_record()); }
 
   /// Whether the model or the options name the cells of some record.
   [[nodiscard]] bool has_names() const { return record_with_names().has_value(); }
@@ -79,6 +77,10 @@ class TopFinder {
   /// alone is a fault in a row.
   [[nodiscard]] bool continues_header(std::size_t r) const {
     if (!sample_.fits(r) || sample_.numbers(r) > 0 || !records_[r].is_sound) return false;
+    // A model's categories may have words among their numbers.
+    if (model_ != nullptr &&
+        (std::ranges::all_of(model_->inputs, &Input::is_categorical) || is_header_to_model(r) == false))
+      return false;
     std::size_t odd = sample_.words(r);
     for (std::size_t j = 0; j < sample_.width(); ++j) {
       if (sample_.is_numeric(j) || records_[r].cells[j].empty()) continue;

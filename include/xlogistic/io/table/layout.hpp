@@ -106,13 +106,14 @@ struct TableLayout {
   /// Whether the lines that start with "#" can all go. If no header follows them, they may hold NumPy's, or be rows.
   [[nodiscard]] bool are_comments(std::string_view text, std::size_t length, const ReadOptions& options,
                                   const MissingCells& missing, const Encoding* model) const {
-    if (options.header == false) return starts_comment(text.substr(text.find('#')));
+    const bool is_marked = starts_comment(text.substr(text.find('#')));
+    if (options.header == false) return is_marked;
     const Sample body = sample_of(text.substr(length), missing);
     if (body.records().empty()) return false;
     const TopFinder below(body, file, model, options);
     if (below.has_names()) return true;
     const Sample whole = sample_of(text, missing);
-    return !below.lacks_header() && !TopFinder(whole, file, model, options).has_names();
+    return below.shows_header().value_or(is_marked) && !TopFinder(whole, file, model, options).has_names();
   }
 
   void move_to_data(Source& source, std::string_view text, const Record& top) {

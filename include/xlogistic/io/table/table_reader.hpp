@@ -63,7 +63,7 @@ class TableReader {
   void read_cells(Source& source) {
     const RowParser parser(layout_, slots_, missing_, !options_.labelled, report_.encoding.levels_by_value);
     const FooterFinder footer(layout_.delimiter, layout_.names.size(),
-                              !layout_.kinds.empty() && layout_.kinds[0] != ColumnKind::text);
+                              options_.labelled && !layout_.kinds.empty() && layout_.kinds[0] != ColumnKind::text);
     const auto parse = [&](const Chunk& chunk, Parsed& parsed) {
       const std::string_view rows = chunk.text().substr(0, footer.find(chunk.text()));
       parsed.has_rows =
