@@ -11,13 +11,13 @@
 namespace xl = xlogistic;
 
 int main() {
-  // Three waves, of which the first raises the odds and the second lowers them. A fourth acts as noise.
+  // The first column raises the odds, the second lowers them, and the third has no effect. sin(i²) acts as noise.
   const xt::xtensor<double, 1> i = xt::arange(500.0);
   const xt::xtensor<double, 2> X = xt::stack(xt::xtuple(xt::sin(i), 3 * xt::sin(2 * i), xt::sin(5 * i)), 1);
   const xt::xtensor<int, 1> y = xt::sin(i) - xt::sin(2 * i) + 2 * xt::sin(i * i) > 0;
 
   const auto fit_with = [&](const xl::Solver auto& solver) {
-    xl::LogisticRegression<double> model({.l1 = 0.01, .l2 = 0.01, .standardize = true, .lower_bounds = {-0.25}});
+    xl::LogisticRegression<double> model({.l1 = 0.01, .l2 = 0.01, .standardize = true, .lower_bounds = {-0.2}});
     const xl::FitReport report = model.fit(X, y, solver);
     std::cout << std::fixed << std::setprecision(4) << solver.name << ": objective " << report.objective
               << ", coefficients";

@@ -24,6 +24,7 @@ std::unique_ptr<Matrix> sparse_matrix(const CsrView<Value, Index>& x, Execution 
 }
 
 // The usual element types are part of the compiled engine. Any other is compiled where it is used.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a keyword.
 #define XLOGISTIC_USUAL_MATRICES(prefix)                                                                         \
   prefix template std::unique_ptr<Matrix> dense_matrix(DenseStorage<double>, Execution);                         \
   prefix template std::unique_ptr<Matrix> dense_matrix(DenseStorage<float>, Execution);                          \
@@ -32,6 +33,7 @@ std::unique_ptr<Matrix> sparse_matrix(const CsrView<Value, Index>& x, Execution 
   prefix template std::unique_ptr<Matrix> sparse_matrix(const CsrView<double, std::int64_t>&, Execution, Owner); \
   prefix template std::unique_ptr<Matrix> sparse_matrix(const CsrView<float, std::int32_t>&, Execution, Owner);  \
   prefix template std::unique_ptr<Matrix> sparse_matrix(const CsrView<float, std::int64_t>&, Execution, Owner)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifndef XLOGISTIC_WITH_ENGINE
 XLOGISTIC_USUAL_MATRICES(extern);
