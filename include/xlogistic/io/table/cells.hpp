@@ -94,8 +94,7 @@ struct Cells {
     }
     width -= slots.size();
     inputs.resize(rows * width);
-    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot)
-      texts.erase(texts.begin() + static_cast<std::ptrdiff_t>(*slot));
+    erase_at(texts, slots);
   }
 
   /// Changes the texts of `chunk` to these dictionaries' numbers on the way.

@@ -3,6 +3,7 @@
 // Which of a table's columns are read, and as what.
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -14,6 +15,12 @@
 #include "xlogistic/io/table/layout.hpp"
 
 namespace xlogistic::detail {
+
+/// The places ascend.
+template <std::movable T>
+void erase_at(std::vector<T>& list, const std::vector<std::size_t>& places) {
+  for (std::size_t n = places.size(); n > 0; --n) list.erase(list.begin() + static_cast<std::ptrdiff_t>(places[n - 1]));
+}
 
 /// A column that is read.
 struct Slot {
@@ -34,8 +41,7 @@ struct Slots {
 
   /// Takes out some inputs, which are given in ascending order.
   void remove(const std::vector<std::size_t>& slots) {
-    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot)
-      all.erase(all.begin() + static_cast<std::ptrdiff_t>(*slot));
+    erase_at(all, slots);
     inputs -= slots.size();
   }
 };

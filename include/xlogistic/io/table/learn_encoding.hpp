@@ -167,8 +167,7 @@ inline std::vector<std::size_t> leave_out_ids(Survey& survey, const ReadOptions&
                                  : ", so it is left out. To use it, name it with --numeric or --features."));
     if (!is_only) slots.push_back(slot);
   }
-  for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot)
-    survey.columns.erase(survey.columns.begin() + static_cast<std::ptrdiff_t>(*slot));
+  erase_at(survey.columns, slots);
   return slots;
 }
 
