@@ -21,9 +21,15 @@ class Costs {
     /// How many values X stores for them.
     double stored;
 
-    void add(const Conditioned& objective, std::size_t parameter) {
-      ++size;
-      stored += static_cast<double>(objective.statistics(parameter / objective.outputs()).stored);
+    static Shape of(const Conditioned& objective, Indices parameters) {
+      std::size_t stored = 0;
+      for (const std::size_t p : parameters) stored += objective.statistics(p / objective.outputs()).stored;
+      return {static_cast<double>(parameters.size() + objective.outputs()), static_cast<double>(stored)};
+    }
+
+    static Shape of_all(const Conditioned& objective) {
+      return {static_cast<double>((objective.movable_columns().size() + 1) * objective.outputs()),
+              static_cast<double>(objective.stored() * objective.outputs())};
     }
   };
 
@@ -83,37 +89,27 @@ class Costs {
     return (hessian(shape, rows > 0 ? static_cast<double>(rows) : rows_) + factoring(shape.size)) / pass();
   }
 
-  /// The same from all rows, over the parameters that a Newton step from `point` would move.
-  [[nodiscard]] double exact_step_passes(const Conditioned& objective, const Point& point) const {
-    Shape shape{outputs_, 0};
-    for (const std::size_t j : objective.movable_columns()) {
-      for (std::size_t p = j * objective.outputs(); p < (j + 1) * objective.outputs(); ++p) {
-        if (point.parameters[p] != 0) shape.add(objective, p);
-      }
-    }
-    return factored_hessian_passes(shape, 0);
-  }
-
   /// Newton's method takes about half the iterations of L-BFGS, and 50 µs less to set up.
   [[nodiscard]] bool favours_newton(std::size_t columns) const {
     constexpr double setting_up = 50'000;
     return coupled_hessian(rows_ * edges(), static_cast<double>(columns + 1)) <= pass() / 2 + setting_up;
   }
 
-  /// A Newton step by conjugate gradients takes about 40 passes. A matrix that takes 10 ms is preferred in any case.
-  [[nodiscard]] double conjugate_gradient_passes() const {
-    constexpr double usual_passes = 40;
+  /// Conjugate gradients converge at the pace of L-BFGS, and must get the residual well below where its `iterations`
+  /// left it. They seldom take under 40 passes. A matrix that takes 10 ms is preferred to them in any case.
+  [[nodiscard]] double conjugate_gradient_passes(std::size_t iterations) const {
+    constexpr double fewest_passes = 40;
     constexpr double unnoticed = 1e7;
-    return std::max(usual_passes, unnoticed / pass());
+    return std::max({fewest_passes, 2 * static_cast<double>(iterations), unnoticed / pass()});
   }
 
   /// How many rows a duality gap's Hessian should have, or 0 for all: `least`, and enough to make it regular, and more
-  /// while they cost a small part of a pass and their copy is small beside X.
-  [[nodiscard]] std::size_t rows_for_bound(Shape shape, std::size_t least) const {
+  /// while they cost a small part of a pass and their copy is small beside X. One that serves a path may cost more.
+  [[nodiscard]] std::size_t rows_for_bound(Shape shape, std::size_t least, bool follows_path) const {
     constexpr double rows_per_parameter = 4;
-    constexpr double rows_per_class = 200;
-    constexpr double share_of_pass = 0.3;
-    constexpr double share_of_rows = 1.0 / 16;
+    const double rows_per_class = KNOB("RPC", 200);
+    const double share_of_pass = follows_path ? 2 : KNOB("SOP", 0.3);
+    const double share_of_rows = follows_path ? 1.0 / 5 : KNOB("SOR", 1.0 / 16);
     const double cheap = std::min(share_of_rows, share_of_pass * pass() / hessian(shape, rows_)) * rows_;
     const double rows =
         std::max({static_cast<double>(least), rows_per_parameter * shape.size + rows_per_class * outputs_,
@@ -133,14 +129,11 @@ class Costs {
   }
 
   /// Sparse rows can be so cheap to read that one step on a matrix costs more than a whole run of L-BFGS.
-  [[nodiscard]] bool outweighs_passes(Shape shape) const {
+  [[nodiscard]] bool outweighs_passes(Shape shape, bool follows_path) const {
     constexpr double passes_in_a_run = 15;
-    constexpr double unnoticed = 4.5e6;
+    const double unnoticed = follows_path ? 2e7 : 4.5e6;
     return sparse_ && sweeps(shape.size) + factoring(shape.size) > std::max(passes_in_a_run * pass(), unnoticed);
   }
-
-  /// Whether reading X costs much more than handling one number for each column.
-  [[nodiscard]] bool is_tall() const { return sparse_ ? stored_ > 32 * columns_ : rows_ > 4 * columns_; }
 
   /// Whether an epoch of dual coordinate ascent, on one thread, beats the three iterations of L-BFGS that it saves.
   [[nodiscard]] bool favours_dual(std::size_t threads) const {

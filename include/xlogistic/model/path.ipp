@@ -28,8 +28,8 @@ inline std::vector<double> geometric_grid(PathFollower& follower, const Penalty&
     if (!penalty.allows_zero(j))
       fail("the bounds of column ", j, " exclude 0, so no strength zeroes it; give the strengths");
   }
-  const double largest = follower.largest_strength();
-  if (!(largest > 0)) fail("no penalised column has any effect, so there is no largest strength; give the strengths");
+  // If no penalised column has any effect, every strength gives the same fit, and any grid will do.
+  const double largest = follower.largest_strength() > 0 ? follower.largest_strength() : 1;
   std::vector<double> grid(options.count);
   const auto last = static_cast<double>(std::max<std::size_t>(options.count - 1, 1));
   for (std::size_t n = 0; n < grid.size(); ++n)

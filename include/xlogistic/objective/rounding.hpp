@@ -2,6 +2,12 @@
 
 // The sizes at which the solvers take a number for rounding error.
 
+#include <cstdlib>
+#define KNOB(name, value)                                              \
+  ([] {                                                                \
+    static const double v = getenv(name) ? atof(getenv(name)) : value; \
+    return v;                                                          \
+  }())
 namespace xlogistic::detail {
 
 /// A sum over many rows, such as the objective or a gradient, is uncertain by about this share of its terms.

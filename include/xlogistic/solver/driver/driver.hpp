@@ -20,7 +20,8 @@ namespace xlogistic::detail {
 ///     proximal Newton  →  L-BFGS  →  Newton with the exact Hessian  →  Newton by conjugate gradients
 class Driver {
  public:
-  Driver(Conditioned& objective, const Plan& plan) : objective_(objective), plan_(plan), proof_(objective) {}
+  Driver(Conditioned& objective, const Plan& plan)
+      : objective_(objective), plan_(plan), proof_(objective, plan.follows_path) {}
 
   /// With exact steps of the caller's, for a variant of the objective that is known to have a finite optimum.
   Driver(Conditioned& objective, const Plan& plan, Steps& steps) : Driver(objective, plan) { given_steps_ = &steps; }
@@ -64,11 +65,15 @@ class Driver {
   std::unique_ptr<Steps> steps_;
   Method method_ = Method::automatic;
   bool has_handed_over_ = false;
+  /// Whether the exact Hessian has been asked for at any price.
+  bool has_tried_any_matrix_ = false;
   std::optional<SeparationMonitor> separation_;
   Point previous_;
   Vector direction_;
   double allowed_gap_ = 0;
   double gap_ = 0;
+  /// The first and the latest that the present method predicted.
+  double first_decrease_ = 0;
   double last_decrease_ = overflowed;
   bool has_untaken_step_ = false;
   std::size_t iterations_ = 0;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "xlogistic/solver/driver/accuracy.hpp"
 #include "xlogistic/solver/driver/driver.hpp"
@@ -52,7 +53,7 @@ XLOGISTIC_ENGINE void Driver::begin() {
   if (given_steps_ == nullptr && (method_ != Method::proximal_newton || has_handed_over_))
     switch_to(first_method(), Costs(objective_).affordable_working_set(objective_.penalty(), plan_.follows_path));
   proof_.restart();
-  has_handed_over_ = has_untaken_step_ = false;
+  has_handed_over_ = has_tried_any_matrix_ = has_untaken_step_ = false;
   iterations_ = method_iterations_ = close_steps_ = 0;
 }
 
@@ -66,9 +67,10 @@ XLOGISTIC_ENGINE void Driver::switch_to(Method method, double affordable_passes)
   } else if (method == Method::proximal_newton) {
     // The monitor of separation reads true Newton steps, whatever they cost.
     const bool is_exact = objective_.can_separate();
-    steps_ = std::make_unique<ProximalSteps>(objective_, is_exact ? overflowed : affordable_passes, is_exact);
+    steps_ = std::make_unique<ProximalSteps>(objective_, is_exact ? overflowed : affordable_passes, is_exact,
+                                             plan_.follows_path);
   } else if (method == Method::newton && !objective_.penalty().is_smooth()) {
-    steps_ = std::make_unique<ProximalSteps>(objective_, affordable_passes, true);
+    steps_ = std::make_unique<ProximalSteps>(objective_, affordable_passes, true, plan_.follows_path);
   } else {
     steps_ = std::make_unique<NewtonSteps>(objective_);
   }
@@ -81,7 +83,9 @@ XLOGISTIC_ENGINE void Driver::hand_over(Trouble trouble) {
   } else {
     // A point that only lacks its proof is not worth a matrix that costs more than conjugate gradients would.
     const bool is_nearly_done = trouble == Trouble::unproved && !objective_.can_separate();
-    switch_to(Method::newton, is_nearly_done ? Costs(objective_).conjugate_gradient_passes() : overflowed);
+    has_tried_any_matrix_ = !is_nearly_done;
+    switch_to(Method::newton,
+              is_nearly_done ? Costs(objective_).conjugate_gradient_passes(method_iterations_) : overflowed);
   }
 }
 
@@ -114,9 +118,10 @@ XLOGISTIC_ENGINE std::optional<Status> Driver::iterate(Point& point, const Propo
 }
 
 XLOGISTIC_ENGINE std::optional<Proof::Outcome> Driver::examine(const Point& point, const Proposal& proposal) {
-  const double shrinkage = proposal.decrease / std::exchange(last_decrease_, std::max(proposal.decrease, 1e-300));
   if (proposal.decrease < 0) return {};
-  proof_.note_shrinkage(shrinkage);
+  const double decrease = std::max(proposal.decrease, tiny);
+  const double shrinkage = decrease / std::exchange(last_decrease_, decrease);
+  if (method_iterations_ == 0) first_decrease_ = std::min(decrease, point.value);
   if (plan_.is_rough && proposal.decrease <= plan_.tolerance * point.value) return Proof::Outcome::proved;
   if (proposal.decrease > allowed_gap_) return {};
   if (objective_.can_separate()) {
@@ -130,13 +135,14 @@ XLOGISTIC_ENGINE std::optional<Proof::Outcome> Driver::examine(const Point& poin
   }
   // A new strength gets at least one step, or a fine path would repeat its solutions.
   if (iterations_ == 0 && plan_.follows_path && proposal.decrease > negligible_share * allowed_gap_) return {};
-  return proof_.attempt(point, proposal.decrease, allowed_gap_);
+  return proof_.attempt(point, {first_decrease_, decrease, method_iterations_}, allowed_gap_);
 }
 
 XLOGISTIC_ENGINE std::optional<Status> Driver::take_step(Point& point, const Proposal& proposal, Monitor& monitor) {
   const double step = steps().search(point, direction_, proposal, previous_);
+  const bool has_better_method = method_ == Method::conjugate_gradients ? !has_tried_any_matrix_ : !proposal.is_exact;
   if (step == 0) {
-    if (proposal.is_exact) return stuck(point, proposal, plan_.tolerance);
+    if (!has_better_method) return stuck(point, proposal, plan_.tolerance);
     if (!steps().start_afresh()) hand_over(Trouble::stuck);
     return {};
   }
@@ -145,19 +151,20 @@ XLOGISTIC_ENGINE std::optional<Status> Driver::take_step(Point& point, const Pro
   ++method_iterations_;
   if (!monitor.step(point.value)) return Status::cancelled;
   if (const std::optional<Status> status = separation_->check_point(point)) return status;
-  if (proposal.is_exact) return judge_exact_step(point, proposal, step);
   // Rows that have moved far can halve a step a few times. Only rows that the model has missed cut it shorter than
   // this.
   constexpr double overshoot = 0.05;
-  if (step < overshoot) {
+  if (step < overshoot && !proposal.is_exact) {
     objective_.emphasise_moved_rows(previous_, point);
     steps().note_overshoot();
   }
-  if (is_slow(point)) {
+  const std::optional<Status> status = proposal.is_exact ? judge_exact_step(point, proposal, step) : std::nullopt;
+  if (has_better_method && (status == Status::stalled || (!status && is_slow(point)))) {
     if (separation_->has_lone_separator()) return Status::separated;
     hand_over(Trouble::slow);
+    return {};
   }
-  return {};
+  return status;
 }
 
 XLOGISTIC_ENGINE std::optional<Status> Driver::judge_exact_step(Point& point, const Proposal& proposal, double step) {
@@ -195,14 +202,19 @@ XLOGISTIC_ENGINE std::optional<Status> Driver::judge_exact_step(Point& point, co
 }
 
 XLOGISTIC_ENGINE bool Driver::is_slow(const Point& point) const {
+  // Conjugate gradients only finish a fit, which should take them a step or two.
+  constexpr std::size_t finishing_steps = 3;
+  if (method_ == Method::conjugate_gradients) return method_iterations_ >= finishing_steps;
   // L-BFGS is slow once it has cost as much as a whole fit by exact steps, of which there are seldom more than this.
   constexpr double exact_steps = 15;
-  constexpr std::size_t iterations_between_checks = 25;
-  if (method_ != Method::lbfgs || method_iterations_ < 2 * iterations_between_checks ||
-      method_iterations_ % iterations_between_checks != 0)
-    return false;
-  return static_cast<double>(method_iterations_) >
-         exact_steps * (Costs(objective_).exact_step_passes(objective_, point) + 1);
+  constexpr std::size_t iterations_between_checks = 50;
+  if (method_ != Method::lbfgs || method_iterations_ % iterations_between_checks != 0) return false;
+  std::vector<std::size_t> in_use;
+  for (const auto& [parameter, value] : nonzero_entries(point.parameters)) {
+    if (parameter < objective_.columns() * objective_.outputs()) in_use.push_back(parameter);
+  }
+  const double exact_step = Costs(objective_).factored_hessian_passes(Costs::Shape::of(objective_, in_use), 0);
+  return static_cast<double>(method_iterations_) / exact_steps > exact_step + 1;
 }
 
 XLOGISTIC_ENGINE bool Driver::can_leave_untaken(const Proposal& proposal) const {

@@ -78,10 +78,8 @@ class PathFollower {
   }
 
  private:
-  /// How many strengths one pass checks. A pass takes 8 gradients at about the price of one, and 16 if X is tall.
-  [[nodiscard]] std::size_t run_length() const {
-    return std::max<std::size_t>((Costs(objective_).is_tall() ? 16 : 8) / objective_.outputs(), 2);
-  }
+  /// How many strengths one pass checks. A pass gives 8 gradients at little more than the price of one.
+  [[nodiscard]] std::size_t run_length() const { return std::max<std::size_t>(8 / objective_.outputs(), 2); }
 
   PathStep solve(Conditioned& objective, double strength, Point& point) {
     objective.set_strengths(strength * l1_ratio_, strength * (1 - l1_ratio_), point);
@@ -100,25 +98,18 @@ class PathFollower {
     return step;
   }
 
-  /// Keeps the pool while it has all that `strength` is likely to need. A new one gets room to spare, if that is cheap.
+  /// Keeps the pool while it has all that `strength` is likely to need. Each strength reads the pool two or three
+  /// times, so a tight pool that is often copied anew beats one with room to spare.
   void choose_pool(double strength) {
-    constexpr double surely_near = 0.97;
-    screening_.foresee(point_, strength);
-    const std::vector<std::size_t> needed = screening_.likely_columns(surely_near);
-    if (pool_ && std::ranges::includes(pool_->columns(), needed)) return;
-    if (!pool_ && (!screening_.is_worth_a_copy(needed) || getenv("NO_POOL"))) return;
+    std::vector<std::size_t> likely = screening_.likely_columns(point_, strength);
+    if (pool_ && std::ranges::includes(pool_->columns(), likely)) return;
+    const bool is_worth_a_copy = screening_.is_worth_a_copy(likely) && !getenv("NO_POOL");
+    if (!pool_ && !is_worth_a_copy) return;
     driver_.reset();
     pool_.reset();
-    // The widest margins are only taken if they add few columns.
-    constexpr double wide_margin = 0.8;
-    const std::size_t few = 3 * needed.size() + 64;
-    for (const double nearness : {0.6, 0.75, 0.85, surely_near}) {
-      std::vector<std::size_t> likely = screening_.likely_columns(nearness);
-      if (!screening_.is_worth_a_copy(likely) || (nearness < wide_margin && likely.size() > few)) continue;
-      pool_.emplace(objective_, std::move(likely));
-      if (!objective_.can_separate()) pool_->objective().rule_out_separation();
-      return;
-    }
+    if (!is_worth_a_copy) return;
+    pool_.emplace(objective_, std::move(likely));
+    if (!objective_.can_separate()) pool_->objective().rule_out_separation();
   }
 
   /// Returns how many of the strengths stand.

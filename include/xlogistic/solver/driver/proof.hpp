@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "xlogistic/hessian/costs.hpp"
@@ -15,41 +15,53 @@ namespace xlogistic::detail {
 
 /// Finds the cheapest duality gap that shows a fit to have converged.
 ///
-/// A cheap bound is loose: it is some multiple of the true gap, so the fit needs a few more iterations to get it down.
-/// When those would cost more than a tighter bound, that is taken instead. From the cheapest up, the bounds are:
-/// the ridge answers for every column that it can; a few rows answer for all columns; then more and more rows do.
+/// A cheap bound is some multiple of the true gap, so the fit needs a few more iterations to get it down. When those
+/// would cost more than a tighter bound, that is taken instead. From the cheapest up, the bounds are these: the ridge
+/// answers for every column that it can; a few rows answer for all columns; then more and more rows do.
 class Proof {
  public:
   enum class Outcome { proved, out_of_reach };
 
-  explicit Proof(Conditioned& objective) : objective_(objective), costs_(objective) {}
+  /// How the iterations are going.
+  struct Pace {
+    double first_decrease;
+    double decrease;
+    std::size_t iterations;
+
+    /// How many more iterations would shrink the gap by `factor`, at the mean rate so far. Before there is any rate,
+    /// an iteration is taken to leave a tenth of the gap.
+    [[nodiscard]] double iterations_for(double factor) const {
+      const double gained = std::log(10 * std::max(first_decrease / decrease, 1.0));
+      return std::log(std::max(factor, 1.0)) / gained * static_cast<double>(iterations + 1);
+    }
+  };
+
+  Proof(Conditioned& objective, bool follows_path)
+      : objective_(objective), costs_(objective), follows_path_(follows_path) {}
 
   /// Call when the penalty has changed.
   void restart() { passes_waited_ = 0; }
 
-  /// Call each iteration, with its predicted decrease as a share of the one before.
-  void note_shrinkage(double shrinkage) {
-    constexpr double weight_of_latest = 0.3;
-    constexpr double fastest = 1e-3;
-    if (shrinkage > 1e-100)
-      log_rate_ += weight_of_latest * (std::log(std::clamp(shrinkage, fastest, 1 / fastest)) - log_rate_);
-  }
-
   /// For a point whose predicted decrease is within the allowed gap. Empty if more iterations are the cheapest way on.
-  std::optional<Outcome> attempt(const Point& point, double decrease, double allowed) {
-    decrease = std::max(decrease, 1e-300);
+  std::optional<Outcome> attempt(const Point& point, const Pace& pace, double allowed) {
+    allowed_ = allowed;
+    exact_passes_ = costs_.conjugate_gradient_passes(pace.iterations);
     if (!design_) adopt(first_design(point));
+    const auto is_worth_waiting = [&] {
+      const double iterations = pace.iterations_for(looseness_ * pace.decrease / allowed);
+      return passes_waited_ + iterations <= (next_passes_ < overflowed ? next_passes_ : exact_passes_);
+    };
     while (design_->passes < overflowed) {
-      if (looseness_ * decrease <= allowed || !is_worth_waiting(looseness_ * decrease / allowed)) {
-        measure(point, decrease, allowed);
+      if (looseness_ * pace.decrease <= allowed || !is_worth_waiting()) {
+        measure(point, pace.decrease);
         if (gap_ <= allowed) return Outcome::proved;
       }
-      if (is_worth_waiting(looseness_ * decrease / allowed)) {
+      if (is_worth_waiting()) {
         ++passes_waited_;
         return {};
       }
       if (!design_->leans_on_ridge && design_->rows == 0) return Outcome::out_of_reach;
-      adopt(tighter_design(point));
+      adopt(design(point, false, design_->leans_on_ridge ? 0 : growth * design_->rows));
     }
     design_.reset();
     return Outcome::out_of_reach;
@@ -69,9 +81,14 @@ class Proof {
     bool leans_on_ridge;
     /// 0 stands for all.
     std::size_t rows;
-    /// The price. `overflowed` if the bound is not affordable.
+    /// The price, or `overflowed` if the bound is not affordable.
     double passes;
   };
+
+  /// Which coefficients the Hessian has besides those that are in use or want to be. The step changes the gradients of
+  /// all the others too, so it should have those that are at risk of leaving 0. On a path, those near to leaving it let
+  /// the Hessian serve several strengths.
+  enum class Spare { none, at_risk, near };
 
   /// Each tighter bound takes this many times the rows.
   static constexpr std::size_t growth = 4;
@@ -83,43 +100,39 @@ class Proof {
     return value * objective_.spread(j) < loosest * objective_.penalty().ridge(j);
   }
 
-  /// Calls visit(parameter) for those that must be in the Hessian, and those within `spare` of the L1 term of it.
-  template <std::invocable<std::size_t> Visit>
-  void for_each_needed(const Point& point, bool leans_on_ridge, double spare, const Visit& visit) const {
-    scan_optimality(objective_, objective_.movable_columns(), point.parameters, point.gradient,
-                    [&](std::size_t j, std::size_t p, OneSidedSlopes slopes) {
-                      if (slopes.slack() > spare * objective_.penalty().lasso(j)) return;
-                      if (!leans_on_ridge || !ridge_answers_for(j, point.value)) visit(p);
-                    });
-  }
-
-  [[nodiscard]] std::vector<std::size_t> needed(const Point& point, bool leans_on_ridge, double spare) const {
+  /// The parameters for the Hessian, in ascending order.
+  [[nodiscard]] std::vector<std::size_t> needed(const Point& point, bool leans_on_ridge, Spare spare) const {
+    constexpr double near_share = 0.25;
     std::vector<std::size_t> parameters;
-    for_each_needed(point, leans_on_ridge, spare, [&](std::size_t p) { parameters.push_back(p); });
+    const auto consider = [&](std::size_t j, std::size_t p, OneSidedSlopes slopes) {
+      const bool is_wanted =
+          slopes.slack() <= (spare == Spare::near ? near_share * objective_.penalty().lasso(j) : 0) ||
+          (spare != Spare::none && slopes.safe_gap(objective_.spread(j)) <= allowed_);
+      if (is_wanted && !(leans_on_ridge && ridge_answers_for(j, point.value))) parameters.push_back(p);
+    };
+    scan_optimality(objective_, objective_.movable_columns(), point.parameters, point.gradient, consider);
     return parameters;
   }
 
   [[nodiscard]] Design design(const Point& point, bool leans_on_ridge, std::size_t least_rows) const {
-    Costs::Shape shape{static_cast<double>(objective_.outputs()), 0};
-    for_each_needed(point, leans_on_ridge, 0, [&](std::size_t p) { shape.add(objective_, p); });
-    const std::size_t rows = costs_.rows_for_bound(shape, least_rows);
+    const Costs::Shape shape = leans_on_ridge || !objective_.penalty().is_smooth()
+                                   ? Costs::Shape::of(objective_, needed(point, leans_on_ridge, Spare::none))
+                                   : Costs::Shape::of_all(objective_);
+    const std::size_t rows = costs_.rows_for_bound(shape, least_rows, follows_path_);
     const double passes = costs_.factored_hessian_passes(shape, rows);
-    const bool is_affordable = objective_.penalty().is_smooth() || passes <= costs_.conjugate_gradient_passes();
+    // Under L1, conjugate gradients are the alternative to a large matrix.
+    const bool is_affordable = objective_.penalty().is_smooth() || passes <= exact_passes_;
     return {leans_on_ridge, rows, is_affordable ? passes : overflowed};
   }
 
   [[nodiscard]] Design first_design(const Point& point) {
     const Design for_all = design(point, false, 0);
     next_passes_ = for_all.passes;
-    // The ridge's bound typically costs two more iterations than the other.
-    constexpr double cheap_passes = 2;
-    if (for_all.passes <= cheap_passes || objective_.penalty().l2 == 0) return for_all;
+    // The ridge's bound typically costs a few more iterations than the other.
+    const double few_passes = KNOB("FEW", 2);
+    if (for_all.passes <= few_passes || objective_.penalty().l2 == 0) return for_all;
     const Design with_ridge = design(point, true, 0);
     return with_ridge.passes < for_all.passes / 2 ? with_ridge : for_all;
-  }
-
-  [[nodiscard]] Design tighter_design(const Point& point) const {
-    return design(point, false, design_->leans_on_ridge ? 0 : growth * design_->rows);
   }
 
   void adopt(const Design& chosen) {
@@ -127,71 +140,59 @@ class Proof {
     bound_.reset();
     passes_waited_ = 0;
     if (!chosen.leans_on_ridge) next_passes_ = growth * (chosen.passes + 1);
-    if (next_passes_ >= overflowed) next_passes_ = costs_.conjugate_gradient_passes();
-    // A first guess: the rows that were drawn hold at least twice their share of the curvature.
+    // As a first guess, the rows that are drawn hold twice their share of the curvature.
     looseness_ = chosen.leans_on_ridge || chosen.rows == 0
                      ? 1
                      : static_cast<double>(objective_.rows()) / static_cast<double>(2 * chosen.rows);
   }
 
-  /// Whether the iterations that would shrink the bound by `excess` cost less than the next tighter bound.
-  [[nodiscard]] bool is_worth_waiting(double excess) const {
-    constexpr double slowest_log_rate = -0.01;
-    return passes_waited_ + std::log(std::max(excess, 1.0)) / -std::min(log_rate_, slowest_log_rate) <= next_passes_;
-  }
-
   [[nodiscard]] bool covers(const Point& point) const {
-    bool is_covered = true;
-    if (!objective_.penalty().is_smooth())
-      for_each_needed(point, design_->leans_on_ridge, 0, [&](std::size_t p) { is_covered &= bound_->covers(p); });
-    return is_covered;
+    return objective_.penalty().is_smooth() || std::ranges::all_of(needed(point, design_->leans_on_ridge, Spare::none),
+                                                                   [&](std::size_t p) { return bound_->covers(p); });
   }
 
-  void measure(const Point& point, double decrease, double allowed) {
+  void measure(const Point& point, double decrease) {
     if (bound_ && covers(point)) {
-      gap_ = bound_->at(point);
       // A Hessian from an earlier point is kept until its bound is this many times looser than it was at first.
       constexpr double stale = 10;
+      gap_ = bound_->at(point);
       looseness_ = gap_ / decrease;
       if (getenv("TRACE")) fprintf(stderr, "  old bound %.3g loose %.3g\n", gap_, looseness_);
-      if (gap_ <= allowed || looseness_ < stale * first_looseness_) return;
+      if (gap_ <= allowed_ || looseness_ < stale * first_looseness_) return;
     }
-    rebuild(point);
-    gap_ = bound_->at(point);
+    // Along a path the active set grows, and the rows must grow with it.
+    if (bound_ && design_->rows > 0) design_->rows = design(point, design_->leans_on_ridge, design_->rows).rows;
+    if (may_take_spare_) rebuild(point, follows_path_ ? Spare::near : Spare::at_risk);
+    // A spare coefficient that repeats other columns can keep the step from cancelling their gradients.
+    if (may_take_spare_ && gap_ >= DualityGap::useless && bound_->is_singular() && !objective_.penalty().is_smooth())
+      may_take_spare_ = false;
+    if (!may_take_spare_) rebuild(point, Spare::none);
     first_looseness_ = looseness_ = gap_ / decrease;
     if (getenv("TRACE"))
-      fprintf(stderr, "  new bound %.3g loose %.3g rows %zu ridge %d passes %.3g next %.3g\n", gap_, looseness_,
-              design_->rows, design_->leans_on_ridge, design_->passes, next_passes_);
+      fprintf(stderr, "  new bound %.3g loose %.3g rows %zu ridge %d passes %.3g next %.3g spare %d\n", gap_,
+              looseness_, design_->rows, design_->leans_on_ridge, design_->passes, next_passes_, may_take_spare_);
   }
 
-  void rebuild(const Point& point) {
-    const bool leans_on_ridge = design_->leans_on_ridge;
-    // Along a path the active set grows, and the rows must grow with it.
-    if (bound_ && design_->rows > 0) design_->rows = design(point, leans_on_ridge, design_->rows).rows;
-    // Coefficients that are about to leave 0 let one Hessian serve several strengths. If they repeat other columns,
-    // though, no step can cancel their gradients.
-    constexpr double spare = 0.25;
-    const bool takes_spare = bound_ && may_take_spare_;
-    bound_.emplace(objective_, point, Coordinates(objective_, needed(point, leans_on_ridge, takes_spare ? spare : 0)),
+  void rebuild(const Point& point, Spare spare) {
+    bound_.emplace(objective_, point, Coordinates(objective_, needed(point, design_->leans_on_ridge, spare)),
                    design_->rows);
-    if (!takes_spare || !bound_->is_singular()) return;
-    may_take_spare_ = false;
-    rebuild(point);
+    gap_ = bound_->at(point);
   }
 
   Conditioned& objective_;
   Costs costs_;
+  bool follows_path_;
   std::optional<Design> design_;
   std::optional<DualityGap> bound_;
+  double allowed_ = 0;
   double gap_ = DualityGap::useless;
   /// The bound over the predicted decrease.
   double looseness_ = 1;
   double first_looseness_ = 1;
-  /// The price of the next tighter bound, and what waiting for this one has cost so far.
+  /// The prices of the next tighter bound and of an exact step instead, and what waiting has cost so far.
   double next_passes_ = 0;
+  double exact_passes_ = 0;
   double passes_waited_ = 0;
-  /// The logarithm of the share of the gap that an iteration leaves. It starts at a typical tenth.
-  double log_rate_ = -2.3;
   bool may_take_spare_ = true;
 };
 

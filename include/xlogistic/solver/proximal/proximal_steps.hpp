@@ -22,13 +22,14 @@ namespace xlogistic::detail {
 class ProximalSteps final : public Steps {
  public:
   /// It declines a working set whose matrix would cost more than `affordable_passes`.
-  ProximalSteps(Conditioned& objective, double affordable_passes, bool stays_exact)
+  ProximalSteps(Conditioned& objective, double affordable_passes, bool stays_exact, bool follows_path)
       : Steps(objective),
         costs_(objective),
         curvature_(objective),
         set_(objective),
         is_modelled_(objective.size()),
         stays_exact_(stays_exact),
+        follows_path_(follows_path),
         affordable_passes_(affordable_passes) {}
 
   [[nodiscard]] std::string_view name() const override {
@@ -44,7 +45,7 @@ class ProximalSteps final : public Steps {
 
     Proposal proposal{.is_exact = !is_kept && sample_ == 0};
     // The share of the model's decrease that may be left. A rough model is not worth solving finely.
-    const double share = stays_exact_ ? 1e-6 : 0.01;
+    const double share = stays_exact_ ? 1e-6 : 1e-3;
     SweepProgress progress = gram_->minimise(model_, share, point.value);
     proposal.is_singular = stays_exact_ && gram_->has_flat_index(model_);
     if (is_absurd(progress.total(), point.value)) {
@@ -126,9 +127,7 @@ class ProximalSteps final : public Steps {
     const std::vector<std::size_t> parameters = set_.with_spare();
     coordinates_ = Coordinates(objective(), parameters);
     mark_modelled(1);
-    Costs::Shape shape{static_cast<double>(objective().outputs()), 0};
-    for (const std::size_t p : parameters) shape.add(objective(), p);
-    if (!plan_matrix(shape)) return;
+    if (!plan_matrix(Costs::Shape::of(objective(), parameters))) return;
 
     curvature_.move_to(point);
     gram_.emplace(curvature_, coordinates_, HessianOptions{.sample = sample_, .seed = ++builds_});
@@ -152,8 +151,8 @@ class ProximalSteps final : public Steps {
     const double exact = costs_.hessian(shape, rows);
     // A new exact matrix is the safest. Only wide paths, with their many tiny steps, would feel its price.
     constexpr double unnoticed = 30'000;
-    is_cheap_ =
-        exact < (objective().rows() > 2 * objective().columns() ? costs_.pass() + unnoticed : costs_.pass() / 2);
+    is_cheap_ = exact < (objective().rows() > 2 * objective().columns() ? costs_.pass() + unnoticed
+                                                                        : KNOB("CHEAP", 3) * costs_.pass());
     // A sample has some rows for each parameter, and at least as many as cost half a pass.
     const double all = rows * costs_.edges();
     const double wanted = std::max(rows_per_parameter_ * (shape.size + spare_sample), costs_.pass() / 2 / exact * all);
@@ -162,7 +161,8 @@ class ProximalSteps final : public Steps {
     constexpr double small = 200;
     const double used = stays_exact_ ? rows : std::min(all, wanted) / costs_.edges();
     passes_ = shape.size <= small ? 0 : (costs_.hessian(shape, used) + Costs::sweeps(shape.size)) / costs_.pass();
-    return affordable_passes_ == overflowed || (passes_ <= affordable_passes_ && !costs_.outweighs_passes(shape));
+    return affordable_passes_ == overflowed ||
+           (passes_ <= affordable_passes_ && !costs_.outweighs_passes(shape, follows_path_));
   }
 
   Costs costs_;
@@ -174,13 +174,14 @@ class ProximalSteps final : public Steps {
   QuadraticModel model_;
   std::optional<GramDescent> gram_;
   bool stays_exact_;
+  bool follows_path_;
   double affordable_passes_;
   /// The price of the present matrix, and the rows that it was formed from, or 0 for all.
   double passes_ = 0;
   std::size_t sample_ = 0;
   bool is_cheap_ = false;
   /// A sample of m rows for each parameter leaves about 1/m of the gap at each step.
-  double rows_per_parameter_ = getenv("RPP") ? atof(getenv("RPP")) : 10;
+  double rows_per_parameter_ = follows_path_ ? 30 : 10;
   std::vector<double> last_intercepts_;
   double last_l1_ = 0;
   std::size_t builds_ = 0;

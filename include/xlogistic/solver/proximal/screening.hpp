@@ -16,10 +16,10 @@ namespace xlogistic::detail {
 class Screening {
  public:
   Screening(const Conditioned& objective, double l1_ratio)
-      : objective_(objective), l1_ratio_(l1_ratio), was_missed_(objective.columns()), nearness_(objective.columns()) {}
+      : objective_(objective), l1_ratio_(l1_ratio), was_missed_(objective.columns()) {}
 
-  /// Sets how near each column will be to entering at `strength`, if its slope keeps its recent trend. 1 is in.
-  void foresee(const Point& point, double strength) {
+  /// The columns that will be in use at `strength`, or nearly, if their slopes keep their recent trend.
+  std::vector<std::size_t> likely_columns(const Point& point, double strength) {
     const std::size_t outputs = objective_.outputs();
     const double now = objective_.penalty().l1 + objective_.penalty().l2;
     if (earlier_gradient_.empty()) earlier_gradient_ = point.gradient;
@@ -27,23 +27,18 @@ class Screening {
     const double trend = earlier_strength_ > now
                              ? std::clamp((now - strength) / (earlier_strength_ - now), 0.0, farthest_extrapolation)
                              : 0;
+    const double nearly = KNOB("NEAR", 0.95);
+    std::vector<std::size_t> likely;
     for (const std::size_t j : objective_.movable_columns()) {
       double steepest = was_missed_[j] != 0 ? unbounded : 0;
       for (std::size_t p = j * outputs; p < (j + 1) * outputs; ++p) {
         const double slope = point.gradient[p] + trend * (point.gradient[p] - earlier_gradient_[p]);
         steepest = std::max(steepest, point.parameters[p] != 0 ? unbounded : std::abs(slope));
       }
-      nearness_[j] = steepest < lasso(j, strength) ? steepest / lasso(j, strength) : 1;
+      if (steepest >= nearly * lasso(j, strength)) likely.push_back(j);
     }
     earlier_gradient_ = point.gradient;
     earlier_strength_ = now;
-  }
-
-  [[nodiscard]] std::vector<std::size_t> likely_columns(double nearness) const {
-    std::vector<std::size_t> likely;
-    for (std::size_t j = 0; j < nearness_.size(); ++j) {
-      if (nearness_[j] >= nearness) likely.push_back(j);
-    }
     return likely;
   }
 
@@ -103,7 +98,6 @@ class Screening {
   const Conditioned& objective_;
   double l1_ratio_;
   Array<std::uint8_t> was_missed_;
-  Vector nearness_;
   Vector earlier_gradient_;
   double earlier_strength_ = 0;
 };

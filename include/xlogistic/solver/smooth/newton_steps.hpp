@@ -61,26 +61,31 @@ class NewtonSteps final : public Steps {
 
   Proposal by_conjugate_gradients(const Point& point, double allowed_gap, Vector& direction) {
     // A residual of size r hides a decrease of r/(2μ), if it lies along a direction that has μ times the curvature that
-    // the preconditioner gives it. The solve allows for μ down to this.
-    const double least_curvature = getenv("MU") ? atof(getenv("MU")) : 1e-4;
+    // the preconditioner gives it. The solve allows for two columns that differ in one row of n, where μ is about 4/n.
+    const double least_curvature = std::min(4 / static_cast<double>(objective().rows()), 1e-3);
     const auto enough = [&](double first) {
       // The solve gets tighter as the optimum nears, which keeps the convergence faster than linear.
       const double forced = first * std::clamp(first / point.value, 1e-8, 1e-2);
       return objective().can_separate() ? forced : std::min(first / 2, std::max(forced, least_curvature * allowed_gap));
     };
     preconditioner_->rebuild(point);
-    if (orthant_) {
-      orthant_->move_to(point);
-      preconditioner_->restrict_to(orthant_->is_free());
-    }
+    if (orthant_) orthant_->move_to(point);
     const Vector& gradient = orthant_ ? orthant_->slopes() : point.gradient;
-    const double residual = ConjugateGradients{[&](const Vector& v, Vector& out) { curvature_.times(v, out); },
-                                               [&](Vector& v) { preconditioner_->solve(v); }, enough}
-                                .solve(objective().execution(), gradient, direction);
-    Proposal proposal{descend(gradient, direction), true};
-    proposal.is_iterative = true;
-    proposal.gap = proposal.decrease + residual / (2 * least_curvature);
-    if (orthant_) orthant_->confine_or_shift(point, direction, [](Vector& /*direction*/) { return false; });
+    Proposal proposal{.is_exact = true, .is_iterative = true};
+    const auto aim = [&](Vector& out) {
+      if (orthant_) preconditioner_->restrict_to(orthant_->is_free());
+      const double residual =
+          ConjugateGradients{[&](const Vector& v, Vector& product) { curvature_.times(v, product); },
+                             [&](Vector& v) { preconditioner_->solve(v); }, enough}
+              .solve(objective().execution(), gradient, out);
+      proposal.decrease = descend(gradient, out);
+      return proposal.decrease + residual / (2 * least_curvature);
+    };
+    proposal.gap = aim(direction);
+    if (!orthant_) return proposal;
+    const double shift_gain = orthant_->confine_or_shift(point, direction, aim);
+    proposal.decrease += shift_gain;
+    proposal.gap += shift_gain;
     return proposal;
   }
 

@@ -48,14 +48,14 @@ class Orthant {
   [[nodiscard]] const Array<std::uint8_t>& is_free() const { return is_free_; }
 
   /// Cuts a direction of descent back to the region. While that leaves little of its descent, the parameters that were
-  /// cut are held, and retry(direction) may write a new direction and return true.
+  /// cut are held, and aim_again(direction) writes a new direction.
   ///
   /// No smooth step sees the L1 term's preference among equivalent coefficients of a softmax, so the best shift of the
   /// classes replaces the direction where it gains more. Returns what that shift gains.
-  double confine_or_shift(const Point& point, Vector& direction, Borrowed<bool, Vector&> retry) {
+  double confine_or_shift(const Point& point, Vector& direction, Callback<Vector&> aim_again) {
     constexpr int most_retries = 20;
     const double decrease = -dot(objective_.execution(), slopes_, direction) / 2;
-    for (int retries = 0; !confine(direction) && retries < most_retries && retry(direction);) ++retries;
+    for (int retries = 0; !confine(direction) && retries < most_retries; ++retries) aim_again(direction);
     Vector shift(objective_.outputs() > 1 ? direction.size() : 0);
     const double gain = shift_classes(objective_, point, shift);
     if (gain > std::max(decrease, 0.0)) direction = std::move(shift);

@@ -45,7 +45,6 @@ class QuasiNewtonSteps final : public Steps {
     decrease = std::max(decrease, orthant_->confine_or_shift(point, direction, [&](Vector& retried) {
       history_.clear();
       aim(gradient, retried);
-      return true;
     }));
     slope_ = dot(objective().execution(), gradient, direction);
     loss_slope_ = dot(objective().execution(), point.gradient, direction);
