@@ -41,7 +41,7 @@ class Costs {
         stored_(static_cast<double>(stored)),
         sparse_(objective.matrix().is_sparse()) {}
 
-  // The coefficients of the next four formulas were fitted to timings of the kernels.
+  // The coefficients of the next five formulas were fitted to timings of the kernels.
 
   /// A gradient, with the vector work of one iteration.
   [[nodiscard]] double pass() const {
@@ -56,7 +56,8 @@ class Costs {
            (sparse_ ? 0.3 * values * values + 3 * values + stored_ / rows_ : 0.006 * values * values + 0.3 * values);
   }
 
-  /// Coordinate descent on a matrix, for one step.
+  /// One sweep of coordinate descent in which `moving` unknowns move, and all the sweeps of a typical step.
+  static double sweep(double moving, double size) { return (moving + 8) * (size / 10 + 10); }
   static double sweeps(double size) { return 5 * size * size; }
   static double factoring(double size) { return size * size * (size / 200 + 2); }
 
@@ -107,14 +108,17 @@ class Costs {
   /// while they cost a small part of a pass and their copy is small beside X. One that serves a path may cost more.
   [[nodiscard]] std::size_t rows_for_bound(Shape shape, std::size_t least, bool follows_path) const {
     constexpr double rows_per_parameter = 4;
-    const double rows_per_class = KNOB("RPC", 200);
-    const double share_of_pass = follows_path ? 2 : KNOB("SOP", 0.3);
-    const double share_of_rows = follows_path ? 1.0 / 5 : KNOB("SOR", 1.0 / 16);
+    constexpr double rows_per_class = 200;
+    const double share_of_pass = follows_path ? 2 : 0.3;
+    const double share_of_rows = follows_path ? 1.0 / 5 : 1.0 / 32;
     const double cheap = std::min(share_of_rows, share_of_pass * pass() / hessian(shape, rows_)) * rows_;
     const double rows =
         std::max({static_cast<double>(least), rows_per_parameter * shape.size + rows_per_class * outputs_,
                   shape.size > outputs_ ? cheap : 0});
-    return rows < rows_ / 2 ? static_cast<std::size_t>(rows) : 0;
+    // Leaving rows out makes the bound looser, so it must at least halve the price.
+    const bool halves_price =
+        2 * (hessian(shape, rows) + factoring(shape.size)) < hessian(shape, rows_) + factoring(shape.size);
+    return halves_price ? static_cast<std::size_t>(rows) : 0;
   }
 
   /// How many passes proximal Newton's matrix may cost before L-BFGS is the better method.

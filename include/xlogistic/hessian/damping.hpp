@@ -7,10 +7,12 @@
 
 namespace xlogistic::detail {
 
-/// Rows far on the wrong side have slope but no curvature, and a model may then promise more than the whole objective.
+/// Rows far on the wrong side have slope but no curvature, and a model may then predict a decrease of many times the
+/// whole objective.
 inline bool is_absurd(double decrease, double value) { return !is_finite(decrease) || decrease > 10 * value; }
 
-/// The curvature to add to each index, in proportion to its mean square, so that a model promises no more than that.
+/// The curvature to add to each index, in proportion to its mean square, so that a model predicts no more than the
+/// objective itself (Levenberg, 1944; Marquardt, 1963).
 inline Vector damping(const Conditioned& objective, const Coordinates& coordinates, const Point& point) {
   Vector squares(coordinates.size(), 1);
   coordinates.for_each_coefficient([&](std::size_t index, std::size_t j, std::size_t /*parameter*/) {

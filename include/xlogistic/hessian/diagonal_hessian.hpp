@@ -19,8 +19,9 @@ class DiagonalHessian {
   /// `value` is the objective there.
   void rebuild(const Curvature& curvature, double value) {
     // Wide data leaves most directions to the penalty alone, so the full diagonal would overstate them.
-    const double loss_share = 0.1;
-    // A rare column whose few rows have lost their curvature would take a wild step without a floor.
+    constexpr double loss_share = 0.1;
+    // A rare column whose few rows have lost their curvature would take a wild step without a floor, which is a share
+    // of the objective. An orthant cuts wild steps short, and so needs the higher one.
     const double floor = (objective_.penalty().is_smooth() ? 0.003 : 0.1) * std::min(value, 1.0);
     const std::size_t columns = objective_.columns();
     curvature.diagonal(inverse_);
@@ -28,11 +29,12 @@ class DiagonalHessian {
     run_shares(columns, parts(), [&](std::size_t /*part*/, Range range) {
       for (std::size_t j = range.begin; j < range.end; ++j) {
         const ColumnStatistics& column = objective_.statistics(j);
-        const double spread = column.variance() + 1e-8 * column.mean_square;  // constant columns have some too
-        const double share = loss_share * spread / std::max(column.mean_square, 1e-300);
+        constexpr double least_spread = 1e-8;  // Without an intercept, a constant column has some curvature too.
+        const double spread = column.variance() + least_spread * column.mean_square;
+        const double share = loss_share * spread / std::max(column.mean_square, tiny);
         centres_[j] = column.mean;
         for (std::size_t p = j * outputs_; p < (j + 1) * outputs_; ++p) {
-          inverse_[p] = 1 / (objective_.penalty().ridge(j) + share * inverse_[p] + floor * spread + 1e-200);
+          inverse_[p] = 1 / (objective_.penalty().ridge(j) + share * inverse_[p] + floor * spread + tiny);
         }
       }
     });

@@ -96,7 +96,9 @@ class HessianBuilder {
     double total = 0;
     Random random(0);
     const std::size_t rows = objective_.own_rows();
-    for (std::size_t draw = 0; rows > 0 && draw < std::min<std::size_t>(12, 2 + rows / 32); ++draw) {
+    // The centre need only be within the spread of the rows, and a small fit should not notice the time.
+    const std::size_t draws = rows > 0 ? std::min<std::size_t>(12, 2 + rows / 32) : 0;
+    for (std::size_t draw = 0; draw < draws; ++draw) {
       const std::size_t i = random.below(rows);
       double weight = 0;
       for (const Coordinates::Group& group : coordinates_.groups()) {
@@ -109,7 +111,7 @@ class HessianBuilder {
     }
     objective_.ranks().sum(mean, total);
     for (std::size_t j = 0; j < mean.size(); ++j)
-      mean[j] = total > 1e-200 ? mean[j] / total : objective_.statistics(j).mean;
+      mean[j] = total > tiny ? mean[j] / total : objective_.statistics(j).mean;
     return mean;
   }
 

@@ -7,8 +7,7 @@
 
 namespace xlogistic::detail {
 
-/// Which stand-in for the Hessian to form, from how many rows, and at what price.
-/// It starts as the best kind that a few passes would pay for.
+/// Which approximation of the Hessian to form, from how many rows, and at what price.
 class HessianPlan {
  public:
   enum class Kind { diagonal, blocks, coupled };
@@ -20,12 +19,15 @@ class HessianPlan {
         width_(static_cast<double>(columns + 1)),
         outputs_(static_cast<double>(objective.outputs())),
         is_smooth_(objective.penalty().is_smooth()) {
-    upgrade(12 * costs.pass());
+    // A matrix saves at least this many iterations over the diagonal.
+    constexpr double passes_saved = 12;
+    upgrade(passes_saved * costs.pass());
   }
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] double sample() const { return sample(kind_); }
   [[nodiscard]] double price() const { return price(kind_); }
+
   [[nodiscard]] bool takes_all_rows() const {
     return sample() >= rows_ * (kind_ == Kind::coupled ? costs_.edges() : 1);
   }
@@ -33,25 +35,29 @@ class HessianPlan {
   void enlarge_sample(double factor) { rows_per_parameter_ *= factor; }
   void fall_back() { kind_ = Kind::diagonal; }
 
+  /// Takes the best kind that `budget` pays for. Only the diagonal can be restricted to an orthant.
   void upgrade(double budget) {
-    if (!is_smooth_) return;  // only the diagonal can follow an orthant
-
+    if (!is_smooth_) return;
     constexpr auto largest = static_cast<double>(largest_matrix);
+    // The blocks together may take the memory of four of the largest matrices.
+    const bool blocks_fit = outputs_ > 1 && outputs_ * width_ * width_ <= 4 * largest * largest;
     if (outputs_ * width_ <= largest && price(Kind::coupled) <= budget) {
       kind_ = Kind::coupled;
-    } else if (!getenv("NO_BLOCKS") && kind_ == Kind::diagonal && outputs_ > 1 &&
-               outputs_ * width_ * width_ <= 4 * largest * largest && price(Kind::blocks) <= budget) {
+    } else if (kind_ == Kind::diagonal && blocks_fit && price(Kind::blocks) <= budget && !getenv("NO_BLOCKS")) {
       kind_ = Kind::blocks;
     }
   }
 
  private:
-  /// Rows for one matrix: a few for each index, and more where they cost little beside a pass.
+  static constexpr double first_rows_per_parameter = 4;
+
+  /// The rows for one matrix: a few for each parameter, and at first as many as cost a tenth of a pass, if that is
+  /// more.
   [[nodiscard]] double sample(Kind kind) const {
     const double matrices = kind == Kind::blocks ? outputs_ : 1;
-    const double per_row = costs_.gram_row(width_);
-    const double cheap = 0.1 * costs_.pass() / matrices / per_row;
-    return rows_per_parameter_ * std::max(width_ * outputs_ / matrices + spare_sample, cheap / 4);
+    const double cheap = costs_.pass() / 10 / matrices / costs_.gram_row(width_);
+    return rows_per_parameter_ *
+           std::max(width_ * outputs_ / matrices + spare_sample, cheap / first_rows_per_parameter);
   }
 
   [[nodiscard]] double price(Kind kind) const {
@@ -66,7 +72,7 @@ class HessianPlan {
   double outputs_;
   bool is_smooth_;
   Kind kind_ = Kind::diagonal;
-  double rows_per_parameter_ = 4;
+  double rows_per_parameter_ = first_rows_per_parameter;
 };
 
 }  // namespace xlogistic::detail

@@ -10,7 +10,7 @@
 
 namespace xlogistic::detail {
 
-/// Up to this many indices for each output, one edge's Gram matrix is too little work to fill the kernels.
+/// Up to this many parameters for each output, one edge's Gram matrix is too little work to fill the kernels.
 inline constexpr std::size_t narrow_width = 16;
 
 /// outer_products() of u = (p₁·z, p₂·z, …) over this rank's rows, where z = √(s/S)·(1, x - centres).
@@ -18,13 +18,13 @@ inline Symmetric class_products(const Curvature& curvature, const Coordinates& c
   const Conditioned& objective = curvature.objective();
   const std::vector<std::size_t>& columns = coordinates.groups()[0].columns;
   const std::size_t width = columns.size() + 1;
-  std::vector<std::size_t> indices(objective.columns(), narrow_width);
-  for (std::size_t c = 0; c < columns.size(); ++c) indices[columns[c]] = c + 1;
+  std::vector<std::size_t> places(objective.columns(), narrow_width);
+  for (std::size_t c = 0; c < columns.size(); ++c) places[columns[c]] = c + 1;
   const auto write = [&](std::size_t i, double* u) {
     const double root = std::sqrt(objective.observations().weight(i) / objective.total_weight());
     if (root == 0) return;
     double z[narrow_width + 1] = {1};
-    if (!columns.empty()) objective.matrix().read_row(i, [&](std::size_t j, double value) { z[indices[j]] = value; });
+    if (!columns.empty()) objective.matrix().read_row(i, [&](std::size_t j, double value) { z[places[j]] = value; });
     for (std::size_t c = 0; c < width; ++c) z[c] = root * (z[c] - coordinates.centres[c]);
     for (std::size_t k = 0; k < objective.outputs(); ++k) {
       const double p = curvature.probabilities(k)[i];

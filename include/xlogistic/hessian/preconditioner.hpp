@@ -54,7 +54,7 @@ class Preconditioner {
     }
     // Slow steps must have cost as much as a new matrix. Behind a diagonal all steps are slow, and a new one helps
     // little.
-    const double least_patience = is_diagonal() ? 25 : getenv("PAT") ? atof(getenv("PAT")) : 3;
+    const double least_patience = is_diagonal() ? 25 : 2;
     policy_.reset(point.value, std::max(least_patience, plan_.price() / costs_.pass()));
   }
 

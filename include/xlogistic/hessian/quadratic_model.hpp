@@ -32,11 +32,11 @@ struct Unknown {
   /// Moves to the minimum, given the loss's slope and curvature here. Returns the change and adds the decrease.
   double minimise(double slope, double curvature, double& decrease) {
     const double total = curvature + ridge;
-    const double pull = curvature * value - slope;
-    const double excess = std::max(std::abs(pull) - lasso, 0.0);  // soft thresholding
+    const double descent = curvature * value - slope;                // how steeply the loss falls at 0
+    const double excess = std::max(std::abs(descent) - lasso, 0.0);  // soft thresholding
     const bool is_flat = total == 0 && slope == 0 && lasso == 0;
     if (excess == 0 && (value == 0 || is_flat)) return 0;
-    const double best = std::clamp(std::copysign(excess, pull) / std::max(total, 1e-100), lower, upper);
+    const double best = std::clamp(std::copysign(excess, descent) / std::max(total, 1e-100), lower, upper);
     const double change = best - value;
     decrease -= change * (slope + curvature / 2 * change + ridge / 2 * (best + value)) +
                 lasso * (std::abs(best) - std::abs(value));
@@ -70,12 +70,15 @@ struct QuadraticModel {
   }
 };
 
-/// Tracks the progress of successive sweeps of coordinate descent, and says when more would be wasted.
+/// Tracks the decreases that successive sweeps of coordinate descent bring, and says when more would be wasted.
 class SweepProgress {
  public:
   void add(double decrease) {
     decrease = std::max(decrease, 0.0);
-    const double rate = sweeps_++ == 0 ? 0.9 : std::min(decrease / std::max(last_, 1e-300), 0.999);
+    // The first sweep has no rate, and is taken to be slow. A rate of 1 would put no limit on what is left.
+    constexpr double slow = 0.9;
+    constexpr double slowest = 0.999;
+    const double rate = sweeps_++ == 0 ? slow : std::min(decrease / std::max(last_, tiny), slowest);
     rate_ = sweeps_ <= 2 ? rate : std::max(rate, (rate_ + rate) / 2);
     last_ = decrease;
     exact_ = false;
@@ -89,11 +92,11 @@ class SweepProgress {
   }
 
   [[nodiscard]] double total() const { return total_; }
-  /// What is left if the progress keep shrinking at their recent rate.
+  /// What is left if the decreases keep shrinking at their recent rate.
   [[nodiscard]] double left() const { return exact_ ? 0 : last_ * rate_ / (1 - rate_); }
   /// Whether at most `share` of the decrease is left, or what is left is lost in the rounding of `value`.
   [[nodiscard]] bool is_within(double share, double value) const {
-    return last_ <= 1e-18 * value || (sweeps_ > 2 && left() <= share * total_);
+    return last_ <= decrease_rounding * value || (sweeps_ > 2 && left() <= share * total_);
   }
 
  private:

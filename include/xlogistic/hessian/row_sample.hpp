@@ -11,6 +11,7 @@ namespace xlogistic::detail {
 
 /// Rows and weights whose Gram matrix estimates one edge's without bias.
 ///
+/// The sampling is by importance (Xu, Yang, Roosta-Khorasani, Ré and Mahoney, 2016).
 /// A row's importance is its curvature times its size. One row is drawn for each `spacing` of importance and weighted
 /// up to stand for it; a row that fills a spacing alone is always taken, as it is. Spacing 0 takes every row.
 struct RowSample {

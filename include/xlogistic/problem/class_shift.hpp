@@ -14,7 +14,7 @@ namespace xlogistic::detail {
 inline double best_class_shift(const Penalty& penalty, std::size_t column, std::span<const double> w) {
   const double ridge = penalty.ridge(column);
   const double lasso = penalty.lasso(column);
-  // How steeply the penalty progress as c leaves `from` in the direction of `sign`.
+  // How steeply the penalty drops as c leaves `from` in the direction of `sign`.
   const auto descent = [&](double from, double sign) {
     double sum = 0;
     for (const double value : w) sum += ridge * sign * (value - from) + (sign * (value - from) > 0 ? lasso : -lasso);
@@ -22,8 +22,9 @@ inline double best_class_shift(const Penalty& penalty, std::size_t column, std::
   };
   const double sign = descent(0, 1) > 0 ? 1 : -1;
   double shift = 0;
-  // Walk from kink to kink.
-  for (std::size_t kinks = 0; kinks < w.size() && descent(shift, sign) > 1e-9 * lasso; ++kinks) {
+  // Walk from kink to kink, while the slope is more than the rounding of a sum of L1 terms.
+  constexpr double rounding = 1e-9;
+  for (std::size_t kinks = 0; kinks < w.size() && descent(shift, sign) > rounding * lasso; ++kinks) {
     double kink = sign * unbounded;
     for (const double value : w) kink = sign * (value - shift) > 0 && sign * (value - kink) < 0 ? value : kink;
     const double stride = ridge > 0 ? descent(shift, sign) / (ridge * static_cast<double>(w.size())) : unbounded;

@@ -31,7 +31,9 @@ class Conditioned : public Objective {
       } else {
         movable_.push_back(j);
         can_separate_ = can_separate_ || this->penalty().lets_grow(j);
-        has_heavy_tails_ = has_heavy_tails_ || reach(j) * reach(j) > 400 * spread(j);
+        // A bell-shaped column spans about 10 standard deviations, however many rows it has.
+        constexpr double heavy_span = 20;
+        has_heavy_tails_ = has_heavy_tails_ || reach(j) * reach(j) > heavy_span * heavy_span * spread(j);
       }
     }
   }
@@ -72,16 +74,13 @@ class Conditioned : public Objective {
   [[nodiscard]] bool is_separated() const { return is_separated_; }
   void confirm_separation() { is_separated_ = true; }
 
-  /// Whether some column has values far outside its usual spread: outliers, or a rare level.
-  [[nodiscard]] bool has_heavy_tails() const { return has_heavy_tails_; }
-
   /// Σⱼ xⱼ²/E[xⱼ²] for each own row: high where a row carries much of what is known about some column.
   /// Empty when rows hardly differ in that.
   const Vector& row_sizes() {
     if (!has_heavy_tails_ || has_row_sizes_) return row_sizes_;
     has_row_sizes_ = true;
     Vector scales(columns());
-    for (const std::size_t j : movable_) scales[j] = 1 / std::max(statistics_[j].mean_square, 1e-200);
+    for (const std::size_t j : movable_) scales[j] = 1 / std::max(statistics_[j].mean_square, tiny);
     row_sizes_ = Vector(own_rows());
     const auto keep = [&](const Block& block, double& /*total*/) {
       for (std::size_t r = 0; r < block.count; ++r)
@@ -119,6 +118,7 @@ class Conditioned : public Objective {
   bool has_row_sizes_ = false;
   bool can_separate_ = false;
   bool is_separated_ = false;
+  /// Whether some column has values far outside its usual spread: outliers, or a rare level.
   bool has_heavy_tails_ = false;
 };
 

@@ -17,7 +17,8 @@ namespace xlogistic::detail {
 /// ridge the coefficients of one row's own columns stay in proportion to x/λ. So one column can stand for them all.
 class MergedColumns {
  public:
-  /// Whether the parameters saved repay a copy of X. With few outputs the parameters are a small part of the work.
+  /// Whether the parameters saved repay a copy of X. With under four outputs they are a small part of the work.
+  /// Otherwise a quarter of them must go, and one for every eight values that are copied.
   static bool pays(const Conditioned& whole) {
     if (whole.ranks().size() > 1) return false;  // a row's own columns are only known to its rank
     if (!whole.matrix().is_sparse() || whole.outputs() < 4 || !whole.penalty().is_smooth() || whole.can_separate())

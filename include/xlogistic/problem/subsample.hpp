@@ -17,8 +17,11 @@ class Subsample {
  public:
   /// Whether its optimum is a start that saves more than it costs. Where X outgrows the cache, a rough one does.
   static bool pays(const Conditioned& whole) {
-    const bool is_dear = !whole.matrix().is_sparse() && whole.stored() > 8'000'000;
-    const std::size_t least = is_dear ? 2 * whole.columns() + 50 * whole.outputs() + 1000 : 50 * whole.size() + 2000;
+    constexpr std::size_t values_in_cache = 8'000'000;
+    const bool is_expensive = !whole.matrix().is_sparse() && whole.stored() > values_in_cache;
+    // A close start takes 50 rows for each parameter, and a rough one 2 for each column.
+    const std::size_t least =
+        is_expensive ? 2 * whole.columns() + 50 * whole.outputs() + 1000 : 50 * whole.size() + 2000;
     return whole.penalty().is_smooth() && count_for(whole) >= least;
   }
 
@@ -33,12 +36,13 @@ class Subsample {
 
   Conditioned& objective() { return objective_; }
 
-  /// A small part of how far chance puts the sample's optimum from the whole's.
+  /// Chance puts the sample's optimum about columns/rows above the whole's, and a small part of that is close enough.
   [[nodiscard]] double useful_tolerance() const {
     return 0.04 * static_cast<double>(objective_.columns() + 1) / static_cast<double>(objective_.rows());
   }
 
  private:
+  /// A sixteenth of the rows keeps the copy small. Past 300 rows for each parameter, the start gets no more useful.
   static std::size_t count_for(const Conditioned& whole) {
     return std::min(whole.rows() / 16, 300 * whole.size() + 2000);
   }
@@ -72,7 +76,8 @@ class Subsample {
   }
 
   /// A sample may be separated where the whole is not, so each column gets a fraction of a row's worth of ridge. With
-  /// few rows for each column it would also be overfitted, and gets more.
+  /// few rows for each column it would also be overfitted, and gets more. The factors are those that gave the best
+  /// starts on the benchmarks.
   static Penalty firm_penalty(const Conditioned& whole, std::size_t rows) {
     const double rarest = std::ranges::min(whole.observations().class_totals) / whole.total_weight();
     const double shortage = std::min(5 * static_cast<double>(whole.columns()) / static_cast<double>(rows), 1.0);

@@ -39,8 +39,8 @@ class SeparationMonitor {
     // Only separated data takes the objective this close to 0, though bounds may have kept the optimum finite.
     constexpr double nothing_left = 1e-30;
     constexpr double little_left = 1e-5;
-    if (point.value <= nothing_left) return can_separate_ ? separated_by(point) : Status::converged;
-    if (objective_.is_separated() && point.value < little_left) return Status::separated;
+    if (std::abs(point.value) <= nothing_left) return can_separate_ ? separated_by(point) : Status::converged;
+    if (can_separate_ && objective_.is_separated() && point.value < little_left) return Status::separated;
     if (can_separate_ && classifies_all(objective_, point) && name_columns(point.parameters, clear_margin))
       return Status::separated;
     return {};
@@ -49,7 +49,7 @@ class SeparationMonitor {
   std::optional<Status> check_step(const Point& point, const Step& step) {
     // When separation is known beforehand, the fit only goes on until the other coefficients have settled.
     constexpr double settled_decrease = 1e-7;
-    if (objective_.is_separated() && step.decrease <= settled_decrease) return Status::separated;
+    if (can_separate_ && objective_.is_separated() && step.decrease <= settled_decrease) return Status::separated;
     if (const std::optional<Status> status = follow_escape(point, step)) return status;
 
     // A step is idle if it moves some margin and gains nothing. Each idle step divides an outlier's gradient by e, so

@@ -39,6 +39,7 @@ class Driver {
   enum class Trouble { unaffordable, slow, stuck, unproved };
 
   [[nodiscard]] Steps& steps() const { return given_steps_ != nullptr ? *given_steps_ : *steps_; }
+  [[nodiscard]] bool can_separate() const { return given_steps_ == nullptr && objective_.can_separate(); }
   [[nodiscard]] Method first_method() const;
   void begin();
   void switch_to(Method method, double affordable_passes);

@@ -19,10 +19,10 @@ namespace xlogistic::detail {
 
 XLOGISTIC_ENGINE Status Driver::run(Point& point, Monitor& monitor) {
   FitReport& report = monitor.report();
-  separation_.emplace(objective_, report.separating_columns, given_steps_ == nullptr && objective_.can_separate());
+  separation_.emplace(objective_, report.separating_columns, can_separate());
   begin();
   for (std::size_t round = 1;; ++round) {
-    allowed_gap_ = allowed_gap(objective_, plan_.tolerance, point.value);
+    allowed_gap_ = plan_.gap > 0 ? plan_.gap : allowed_gap(objective_, plan_.tolerance, point.value);
     const Proposal proposal = steps().propose(point, previous_, allowed_gap_, direction_);
     if (!proposal.is_declined) {
       if (method_ < Method::newton || !has_handed_over_) report.solver = steps().name();
@@ -36,7 +36,7 @@ XLOGISTIC_ENGINE Status Driver::run(Point& point, Monitor& monitor) {
     // The steps may be creeping along a weak direction, so it is searched every few rounds as well as at the end.
     constexpr std::size_t rounds_between_searches = 4;
     const bool is_due = status ? status == Status::converged && proposal.is_exact
-                               : round % rounds_between_searches == 0 && !objective_.can_separate();
+                               : round % rounds_between_searches == 0 && !can_separate();
     if (is_due && gains_along_weak_direction(point, proposal)) continue;
     if (status) return separation_->last_word(point, *status);
   }
@@ -66,7 +66,7 @@ XLOGISTIC_ENGINE void Driver::switch_to(Method method, double affordable_passes)
     steps_ = std::make_unique<QuasiNewtonSteps>(objective_, plan_.memory);
   } else if (method == Method::proximal_newton) {
     // The monitor of separation reads true Newton steps, whatever they cost.
-    const bool is_exact = objective_.can_separate();
+    const bool is_exact = can_separate();
     steps_ = std::make_unique<ProximalSteps>(objective_, is_exact ? overflowed : affordable_passes, is_exact,
                                              plan_.follows_path);
   } else if (method == Method::newton && !objective_.penalty().is_smooth()) {
@@ -82,7 +82,7 @@ XLOGISTIC_ENGINE void Driver::hand_over(Trouble trouble) {
     switch_to(method_ == Method::newton ? Method::conjugate_gradients : Method::lbfgs, 0);
   } else {
     // A point that only lacks its proof is not worth a matrix that costs more than conjugate gradients would.
-    const bool is_nearly_done = trouble == Trouble::unproved && !objective_.can_separate();
+    const bool is_nearly_done = trouble == Trouble::unproved && !can_separate();
     has_tried_any_matrix_ = !is_nearly_done;
     switch_to(Method::newton,
               is_nearly_done ? Costs(objective_).conjugate_gradient_passes(method_iterations_) : overflowed);
@@ -124,7 +124,7 @@ XLOGISTIC_ENGINE std::optional<Proof::Outcome> Driver::examine(const Point& poin
   if (method_iterations_ == 0) first_decrease_ = std::min(decrease, point.value);
   if (plan_.is_rough && proposal.decrease <= plan_.tolerance * point.value) return Proof::Outcome::proved;
   if (proposal.decrease > allowed_gap_) return {};
-  if (objective_.can_separate()) {
+  if (can_separate()) {
     // Only exact steps tell a flat optimum from none, and they add the digits that statistics need. The cheap steps go
     // well inside the allowed gap first. While they gain quickly, they go on to where one exact step is enough.
     constexpr double quickly = 0.25;
@@ -150,6 +150,7 @@ XLOGISTIC_ENGINE std::optional<Status> Driver::take_step(Point& point, const Pro
   ++iterations_;
   ++method_iterations_;
   if (!monitor.step(point.value)) return Status::cancelled;
+  if (steps().revise_objective(point)) return {};
   if (const std::optional<Status> status = separation_->check_point(point)) return status;
   // Rows that have moved far can halve a step a few times. Only rows that the model has missed cut it shorter than
   // this.
@@ -175,8 +176,8 @@ XLOGISTIC_ENGINE std::optional<Status> Driver::judge_exact_step(Point& point, co
     constexpr double lost_prediction = 1e-12;
     constexpr double lost_difference = 1e-14;
     constexpr double credible_gap = 1e-9;
-    const bool still_gains = proposal.decrease > lost_prediction * point.value &&
-                             previous_.value - point.value > lost_difference * point.value;
+    const bool still_gains = proposal.decrease > lost_prediction * std::abs(point.value) &&
+                             previous_.value - point.value > lost_difference * std::abs(point.value);
     if (still_gains) return {};
     return stuck(point, proposal, std::min(plan_.tolerance, credible_gap));
   }
@@ -184,19 +185,17 @@ XLOGISTIC_ENGINE std::optional<Status> Driver::judge_exact_step(Point& point, co
   // Only a whole step lands on exact zeros.
   if (step != 1 && objective_.penalty().l1 > 0 && !is_negligible) return {};
   const bool is_close = proposal.gap <= allowed_gap_;
-  if (!is_close && !objective_.can_separate()) return {};
+  if (!is_close && !can_separate()) return {};
 
   const Movement moved = movement(objective_, previous_, point);
   const SeparationMonitor::Step seen{direction_,           moved, proposal.decrease, is_close, proposal.is_singular,
                                      proposal.is_iterative};
   if (const std::optional<Status> status = separation_->check_step(point, seen)) return status;
-  // A Newton step that moves no margin by more than δ leaves an error of about δ² in each. With no penalty the
-  // coefficients are wanted to six digits, unless rounding keeps the steps from getting that small.
-  constexpr double small_move = 0.1;
+  // With no penalty the coefficients are wanted to six digits, unless rounding keeps the steps from getting that small.
   constexpr double six_digit_move = 1e-4;
   constexpr std::size_t patience = 30;
-  const bool wants_digits = is_close && objective_.can_separate() && ++close_steps_ < patience;
-  if (is_close && moved.largest_live <= (wants_digits ? six_digit_move : small_move)) return Status::converged;
+  const bool wants_digits = is_close && can_separate() && ++close_steps_ < patience;
+  if (is_close && moved.largest_live <= (wants_digits ? six_digit_move : plan_.largest_move)) return Status::converged;
   if (separation_->heads_for_a_bound()) leap_to_bound(point);
   return {};
 }
@@ -218,14 +217,14 @@ XLOGISTIC_ENGINE bool Driver::is_slow(const Point& point) const {
 }
 
 XLOGISTIC_ENGINE bool Driver::can_leave_untaken(const Proposal& proposal) const {
-  if (!plan_.follows_path || objective_.can_separate() || proposal.gap > allowed_gap_) return false;
+  if (!plan_.follows_path || can_separate() || proposal.gap > allowed_gap_) return false;
   if (iterations_ == 0 && proposal.decrease > negligible_share * allowed_gap_) return false;
   constexpr double small_move = 0.3;
   return largest_possible_move(objective_, direction_) <= small_move;
 }
 
 XLOGISTIC_ENGINE Status Driver::stuck(const Point& point, const Proposal& proposal, double tolerance) {
-  const bool is_close = std::abs(proposal.decrease) <= tolerance * point.value;
+  const bool is_close = std::abs(proposal.decrease) <= tolerance * std::abs(point.value);
   if (separation_->has_run_away(point, proposal.is_singular, is_close)) return Status::separated;
   return is_close ? Status::converged : Status::stalled;
 }

@@ -21,6 +21,10 @@ struct Plan {
   bool is_rough = false;
   /// The driver will run again for many strengths of the penalty.
   bool follows_path = false;
+  /// Unless 0, the allowed gap itself, in place of what `tolerance` gives.
+  double gap = 0;
+  /// The last exact step may move no margin by more than this. A move of δ leaves an error of about δ².
+  double largest_move = 0.1;
 };
 
 }  // namespace xlogistic::detail

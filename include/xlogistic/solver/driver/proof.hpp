@@ -129,7 +129,7 @@ class Proof {
     const Design for_all = design(point, false, 0);
     next_passes_ = for_all.passes;
     // The ridge's bound typically costs a few more iterations than the other.
-    const double few_passes = KNOB("FEW", 2);
+    constexpr double few_passes = 2;
     if (for_all.passes <= few_passes || objective_.penalty().l2 == 0) return for_all;
     const Design with_ridge = design(point, true, 0);
     return with_ridge.passes < for_all.passes / 2 ? with_ridge : for_all;
@@ -139,6 +139,7 @@ class Proof {
     design_ = chosen;
     bound_.reset();
     passes_waited_ = 0;
+    may_take_spare_ = true;
     if (!chosen.leans_on_ridge) next_passes_ = growth * (chosen.passes + 1);
     // As a first guess, the rows that are drawn hold twice their share of the curvature.
     looseness_ = chosen.leans_on_ridge || chosen.rows == 0

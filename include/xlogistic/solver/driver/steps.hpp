@@ -50,6 +50,9 @@ class Steps {
     return line_search(objective_, from, direction, to);
   }
 
+  /// After a step: may change the objective and evaluate the point again. Returns whether it did.
+  virtual bool revise_objective(Point& /*point*/) { return false; }
+
   /// The search had to cut the last step to a small part of its length.
   virtual void note_overshoot() {}
 

@@ -28,8 +28,9 @@ inline bool search_weak_direction(Conditioned& objective, const Point& from, Vec
     if (penalty.lasso(j) > 0 && w * d < 0) distance = std::min(distance, std::abs(w));
     if (distance / room < std::abs(d)) room = distance / std::abs(d);
   }
-  const bool is_rounding = -slope <= 1e-13 * size * from.value;
+  const bool is_rounding = -slope <= objective_rounding * size * from.value;
   if (is_rounding || room <= least / -slope) return false;
+  // The first trial would gain a hundred times `least` if the direction had no curvature.
   const double length = std::min(room, 100 * least / -slope);
   for (double& value : direction) value *= length;
   const LineSearch search = LineSearch::careful(std::min(room, Objective::farthest_step * length) / length);

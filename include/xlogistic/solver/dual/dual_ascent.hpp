@@ -17,8 +17,8 @@
 
 namespace xlogistic::detail {
 
-/// Dual coordinate ascent. Where a row's own step hardly moves its score, as on text under a usual ridge, a few epochs
-/// reach the optimum, and none costs anything for each column.
+/// Dual coordinate ascent (Shalev-Shwartz and Zhang, 2013). Where a row's own step hardly moves its score, as on text
+/// under a usual ridge, a few epochs reach the optimum, and none costs anything for each column.
 class DualAscent {
  public:
   DualAscent(Objective& objective, double tolerance)
@@ -26,11 +26,14 @@ class DualAscent {
 
   /// Returns nothing where it does not pay. It may also prove slow, and then leaves a good start in `parameters`.
   std::optional<Status> run(Vector& parameters, Monitor& monitor) {
-    if (ridge_ == 0 || !suits_shape() || !(feedback() < 20) || !is_zero(parameters)) return {};
+    // Past this feedback, the epochs outnumber the iterations of L-BFGS.
+    constexpr double most_feedback = 20;
+    if (ridge_ == 0 || !suits_shape() || !(feedback() < most_feedback) || !is_zero(parameters)) return {};
     SparseSurvey survey(objective_);
     const double squares = sum_of(objective_.execution().simd, survey.squares.data(), survey.squares.size());
     // Wild values need conditioning, and could move a score further than the gap can see.
-    const bool is_tame = is_finite(squares) && squares < 1e12 * ridge_ * static_cast<double>(objective_.rows());
+    constexpr double wild = 1e12;
+    const bool is_tame = is_finite(squares) && squares < wild * ridge_ * static_cast<double>(objective_.rows());
     if (survey.repeats_intercept || !is_tame) return {};
     monitor.report().constant_columns = std::move(survey.empty_columns);
     return ascend(survey.squares, parameters, monitor);
@@ -43,8 +46,7 @@ class DualAscent {
     return costs.favours_dual(objective_.matrix().parts(1)) && plan.kind() == HessianPlan::Kind::diagonal;
   }
 
-  /// How far a row's own step moves its score, from a few rows. The epochs grow with it faster than the iterations of
-  /// L-BFGS do.
+  /// How far a row's own step moves its score, judged from every eighth row or from 200, if that is fewer.
   [[nodiscard]] double feedback() const {
     double sum = 0;
     double count = 0;
@@ -72,10 +74,13 @@ class DualAscent {
         monitor.finish(objective_.value(parameters));
         return Status::cancelled;
       }
-      const double rate = distance / std::exchange(last_distance, distance + 1e-300);
-      // All such rows together must stay well below what the next epoch can reach.
-      if (epoch > 1) negligible = distance * std::min(1.2 * rate * rate, 0.12) / static_cast<double>(objective_.rows());
-      // Only to say when to look: the objective is usually about twice the mean chance of the wrong class.
+      const double rate = distance / std::exchange(last_distance, distance + tiny);
+      // Rows that are nearly right are skipped. Together they must stay below what two more epochs can reach.
+      constexpr double slow_square_rate = 0.1;
+      if (epoch > 1)
+        negligible = 1.2 * distance * std::min(rate * rate, slow_square_rate) / static_cast<double>(objective_.rows());
+      // This only decides when the gap is computed. The objective is usually about twice the mean chance of the wrong
+      // class.
       if (epoch == 2) value = std::min(value, 2 * steps.mean_error());
       // The distance is from the middle of the epoch.
       if (epoch > 0 && distance * std::sqrt(rate) / 2 <= allowed_gap(objective_, tolerance_, value)) {
@@ -85,11 +90,15 @@ class DualAscent {
           return Status::converged;
         }
       }
-      if (epoch >= 40 || (epoch >= 3 && !(rate < 0.6))) return {};
+      // At this rate or after this many epochs, L-BFGS is the faster way on.
+      constexpr double slow_rate = 0.6;
+      constexpr std::size_t most_epochs = 40;
+      if (epoch >= most_epochs || (epoch >= 3 && !(rate < slow_rate))) return {};
     }
   }
 
-  /// All rows, in short runs of neighbours: memory delivers those faster. Long runs would cost epochs.
+  /// All rows, in short runs of neighbours: memory delivers those faster. Long runs would cost epochs, so a run has at
+  /// most 12 rows and 1,200 values, and there are at least 512 runs.
   [[nodiscard]] std::vector<std::size_t> shuffled_runs(Random& random) const {
     const std::size_t rows = objective_.rows();
     const std::size_t length =

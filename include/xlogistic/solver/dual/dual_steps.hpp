@@ -10,8 +10,8 @@
 
 namespace xlogistic::detail {
 
-/// Coordinate ascent on the dual of a two-class ridge objective. Each row has a stand-in q for the probability p that
-/// the model gives to its wrong class, and with y = ±1
+/// Coordinate ascent on the dual of a two-class ridge objective. Each row has a dual variable q for the probability p
+/// that the model gives to its wrong class, and with y = ±1
 ///
 ///     w = Σ s·y·q·x/(λS)
 ///
@@ -45,8 +45,9 @@ class DualSteps {
       rows_[i].square = squares[i];
       mean_square += std::abs(rows_[i].share) * rows_[i].square;
     }
-    // Like a column with a small part of a row's length: more slows the rows' steps, and less the multiplier's.
-    if (objective.has_intercept()) intercept_give_ = 4 + 0.07 * mean_square / ridge;
+    // The intercept acts like a column with 7 % of a row's squared length, and at least a Newton step at p = ½. More
+    // would slow the rows' steps, and less would slow the intercept's.
+    if (objective.has_intercept()) intercept_rate_ = 4 + 0.07 * mean_square / ridge;
   }
 
   /// One step for each row of `order`. Returns the square of how far q was from p on the way, in units of the gap.
@@ -61,17 +62,17 @@ class DualSteps {
       // Newton's step, with the most curvature that lies between q and p, so that it cannot overshoot.
       const double steepest = std::min(std::max(0.5, std::min(p, row.q)), std::max(p, row.q));
       const double curvature = steepest * (1 - steepest);
-      const double feedback = std::abs(row.share) * (row.square * inverse_ridge + intercept_give_);
+      const double feedback = std::abs(row.share) * (row.square * inverse_ridge + intercept_rate_);
       const double change = (p - row.q) / (1 + feedback * curvature);
       const double own_distance = std::abs(row.share) * (p - row.q) * (p - row.q) / (2 * curvature + tiny);
       distance += own_distance;
       if (own_distance < negligible) return 0.0;
       row.q += change;
       imbalance_ += row.share * change;
-      intercept_ += intercept_give_ * row.share * change;
+      intercept_ += intercept_rate_ * row.share * change;
       return row.share * inverse_ridge * change;
     };
-    intercept_ += intercept_give_ * imbalance_;
+    intercept_ += intercept_rate_ * imbalance_;
     const auto unused = [](std::size_t /*n*/) {};
     objective_.matrix().run(RowStream{order, 1, coefficients_, nullptr, unused, step});
     objective_.count_passes(1);
@@ -89,18 +90,19 @@ class DualSteps {
   [[nodiscard]] double gap(const RowTable& scores) const {
     double gap = 0;
     double curvature = tiny;
-    double bent_square = 0;
+    double weighted_square = 0;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       const auto [q, signed_share, square] = rows_[i];
       const double share = std::abs(signed_share);
       const double p = wrong_probability(i, scores[0][i]);
       gap += share * (p - q) * (p - q) / (2 * std::max(std::min(p * (1 - p), q * (1 - q)), tiny));
       curvature += share * p * (1 - p);
-      bent_square += share * p * (1 - p) * square;
+      weighted_square += share * p * (1 - p) * square;
     }
     if (!objective_.has_intercept()) return gap;
-    // What the imbalance can hide, at the least curvature that the coefficients can leave to the intercept here.
-    const double hidden = imbalance_ * imbalance_ * (1 + bent_square / ridge_) / curvature / 2;
+    // While Σ s·y·q is not 0, the intercept can gain its square over twice the intercept's curvature. That curvature is
+    // smallest when the coefficients follow the intercept, and this allows for the most that they can.
+    const double hidden = imbalance_ * imbalance_ * (1 + weighted_square / ridge_) / curvature / 2;
     return gap + hidden + 2 * std::sqrt(gap * hidden);
   }
 
@@ -125,7 +127,7 @@ class DualSteps {
   double& intercept_;
   std::vector<Row> rows_;
   /// How far a unit of imbalance moves the intercept, as 1/λ does the coefficients.
-  double intercept_give_ = 0;
+  double intercept_rate_ = 0;
   /// Σ s·y·q/S
   double imbalance_ = 0;
 };

@@ -16,8 +16,8 @@
 
 namespace xlogistic::detail {
 
-/// Coordinate descent on an explicit Hessian of the working set. A sweep does not touch X, so it costs the same
-/// however many rows there are.
+/// Coordinate descent on an explicit Hessian of the working set, as in glmnet's covariance updates (Friedman, Hastie
+/// and Tibshirani, 2010). A sweep does not touch X, so it costs the same however many rows there are.
 class GramDescent {
  public:
   GramDescent(const Curvature& curvature, Coordinates& coordinates, const HessianOptions& options)
@@ -47,8 +47,10 @@ class GramDescent {
     add_times(step, expected);
     const double modelled = dot(simd_, step.data(), expected.data(), size);
     const double seen = dot(simd_, step.data(), change.data(), size);
-    if (modelled <= 1e-16) return true;
-    if (seen < 0.6 * modelled) return false;
+    constexpr double too_short_to_tell = 1e-16;
+    constexpr double far_less = 0.6;
+    if (modelled <= too_short_to_tell) return true;
+    if (seen < far_less * modelled) return false;
     for (std::size_t index = 0; index < size; ++index) {
       add_scaled(simd_, hessian_[index], -expected[index] / modelled, expected.data(), size, hessian_[index]);
       add_scaled(simd_, hessian_[index], change[index] / seen, change.data(), size, hessian_[index]);
@@ -63,28 +65,32 @@ class GramDescent {
     SweepProgress progress;
     double spent = 0;
     double settled = 0;
-    // Far from the optimum the model is soon replaced, so it is not worth many exact solves.
-    for (std::size_t jumps = 0;
-         jumps < (progress.total() > 1e-2 * value ? 5U : 30U) && !is_absurd(progress.total(), value);) {
+    // The model's decrease, as a share of the objective, says how far the optimum is. Far from it the model is soon
+    // replaced, so it is worth few exact solves. Close to it, a verdict may rest on the model, so it gets at least one.
+    constexpr double far = 1e-2;
+    constexpr double close = 1e-5;
+    const auto most_solves = [&] { return progress.total() > far * value ? 5U : 30U; };
+    for (std::size_t solves = 0; solves < most_solves() && !is_absurd(progress.total(), value);) {
       progress.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
       const auto interior = static_cast<double>(std::ranges::count_if(model.unknowns, &Unknown::is_interior));
       const double price = Costs::factoring(interior);
-      spent += (interior + 8) * (static_cast<double>(hessian_.size()) * 0.1 + 10);
+      spent += Costs::sweep(interior, static_cast<double>(hessian_.size()));
       // Correlated columns make sweeps crawl, and can make them seem finished. An exact solve settles either.
       const bool seems_done = progress.is_within(share, value);
-      if (seems_done && price > 3 * spent && progress.total() > 1e-5 * value) break;
+      if (seems_done && price > 3 * spent && progress.total() > close * value) break;
       if (!seems_done && spent < price) continue;
       progress.add_exact(solve_interior(model.unknowns, slopes, value));
-      if (progress.total() - std::exchange(settled, progress.total()) <= share * progress.total() + 1e-18 * value)
+      if (progress.total() - std::exchange(settled, progress.total()) <=
+          share * progress.total() + decrease_rounding * value)
         break;
       if (is_optimal(model.unknowns, slopes)) break;
       spent = 0;
-      ++jumps;
+      ++solves;
     }
     return progress;
   }
 
-  /// In the indices: weak_direction() of the last minimum's interior unknowns.
+  /// In the coordinates: weak_direction() of the last minimum's interior unknowns.
   [[nodiscard]] const Vector& weak_direction() const { return weak_direction_; }
 
  private:
@@ -94,7 +100,7 @@ class GramDescent {
     Vector means(size);
     for (const Coordinates::Group& group : coordinates.groups()) {
       const std::size_t first = group.first + 1;
-      if (!(hessian_[group.first][group.first] > 1e-200)) continue;
+      if (!(hessian_[group.first][group.first] > tiny)) continue;
       for (std::size_t index = first; index < first + group.columns.size(); ++index) {
         coordinates.centres[index] += means[index] = hessian_[group.first][index] / hessian_[group.first][group.first];
         add_scaled(simd_, hessian_[index], -means[index], hessian_[group.first], size, hessian_[index]);
@@ -137,8 +143,10 @@ class GramDescent {
     for (std::size_t a = 0; a < interior.size(); ++a) {
       const Unknown& unknown = unknowns[interior[a]];
       for (std::size_t b = a; b < interior.size(); ++b) matrix[a][b] = hessian_[interior[a]][interior[b]];
-      // Where columns are dependent, this sends the step far along their flat direction, until one reaches 0.
-      diagonal[a] = matrix[a][a] += unknown.ridge + (unknown.lasso > 0 ? 2e-13 * matrix[a][a] : 0);
+      // Where columns are dependent, a trace of curvature sends the step far along their flat direction, until one of
+      // them reaches 0. It is just enough for the factorisation to keep.
+      constexpr double trace = 20 * Cholesky::rounding;
+      diagonal[a] = matrix[a][a] += unknown.ridge + (unknown.lasso > 0 ? trace * matrix[a][a] : 0);
       solution[a] = slopes[interior[a]] + unknown.ridge * unknown.value + std::copysign(unknown.lasso, unknown.value);
     }
     const auto in_coordinates = [&](const Vector& values, double sign) {
@@ -164,7 +172,7 @@ class GramDescent {
   double solve_interior(std::vector<Unknown>& unknowns, Vector& slopes, double value) {
     double decrease = 0;
     for (bool is_blocked = true; is_blocked && !is_absurd(decrease, value);)
-      is_blocked = jump(unknowns, slopes, decrease);
+      is_blocked = take_interior_step(unknowns, slopes, decrease);
     return decrease;
   }
 
@@ -180,7 +188,7 @@ class GramDescent {
 
   /// Takes the longest part of the interior step that helps, stopping each unknown at its barrier, and adds the
   /// decrease to `total`. Returns whether any unknown met its barrier.
-  bool jump(std::vector<Unknown>& unknowns, Vector& slopes, double& total) {
+  bool take_interior_step(std::vector<Unknown>& unknowns, Vector& slopes, double& total) {
     const Vector step = interior_step(unknowns, slopes);
     const std::size_t size = step.size();
     double first_barrier = 1;
@@ -190,9 +198,9 @@ class GramDescent {
     }
     Vector targets(size);
     Vector change(size);
-    Vector bent(size);
+    Vector product(size);
     for (const double wanted : {1.0, 0.5, 0.25, 0.1, 0.03, 0.0}) {
-      const double length = std::min(std::max(wanted, first_barrier * (1 + 1e-12)), 1.0);
+      const double length = std::min(std::max(wanted, first_barrier * (1 + 10 * objective_rounding)), 1.0);
       double decrease = 0;
       for (std::size_t index = 0; index < size; ++index) {
         const Unknown& unknown = unknowns[index];
@@ -202,13 +210,14 @@ class GramDescent {
         change[index] = targets[index] - unknown.value;
         decrease -= change[index] * slopes[index] + (unknown.penalty(targets[index]) - unknown.penalty(unknown.value));
       }
-      bent.set_to_zero();
-      add_times(change, bent);
-      decrease -= dot(simd_, change.data(), bent.data(), size) / 2;
+      product.set_to_zero();
+      add_times(change, product);
+      decrease -= dot(simd_, change.data(), product.data(), size) / 2;
       // Up to the first barrier the model can only decrease, whatever rounding says.
-      if (decrease > 0 || (wanted <= first_barrier && decrease > -1e-15)) {
+      constexpr double rounding = 1e-15;
+      if (decrease > 0 || (wanted <= first_barrier && decrease > -rounding)) {
         for (std::size_t index = 0; index < size; ++index) unknowns[index].value = targets[index];
-        add_scaled(simd_, slopes.data(), 1, bent.data(), size, slopes.data());
+        add_scaled(simd_, slopes.data(), 1, product.data(), size, slopes.data());
         total += std::max(decrease, 0.0);
         return first_barrier < 1;
       }

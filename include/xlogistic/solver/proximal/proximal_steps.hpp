@@ -149,10 +149,10 @@ class ProximalSteps final : public Steps {
     if (shape.size > largest_matrix) return false;
     const auto rows = static_cast<double>(objective().rows());
     const double exact = costs_.hessian(shape, rows);
-    // A new exact matrix is the safest. Only wide paths, with their many tiny steps, would feel its price.
+    // A new exact matrix needs no separate proof. That is worth a pass or 30 µs, and three passes on wide data.
     constexpr double unnoticed = 30'000;
-    is_cheap_ = exact < (objective().rows() > 2 * objective().columns() ? costs_.pass() + unnoticed
-                                                                        : KNOB("CHEAP", 3) * costs_.pass());
+    is_cheap_ =
+        exact < (objective().rows() > 2 * objective().columns() ? costs_.pass() + unnoticed : 3 * costs_.pass());
     // A sample has some rows for each parameter, and at least as many as cost half a pass.
     const double all = rows * costs_.edges();
     const double wanted = std::max(rows_per_parameter_ * (shape.size + spare_sample), costs_.pass() / 2 / exact * all);

@@ -27,7 +27,7 @@ class Screening {
     const double trend = earlier_strength_ > now
                              ? std::clamp((now - strength) / (earlier_strength_ - now), 0.0, farthest_extrapolation)
                              : 0;
-    const double nearly = KNOB("NEAR", 0.95);
+    constexpr double nearly = 0.95;
     std::vector<std::size_t> likely;
     for (const std::size_t j : objective_.movable_columns()) {
       double steepest = was_missed_[j] != 0 ? unbounded : 0;

@@ -5,13 +5,14 @@
 #include <cstddef>
 
 #include "xlogistic/objective/objective.hpp"
+#include "xlogistic/objective/rounding.hpp"
 
 namespace xlogistic::detail {
 
 /// The last steps s and gradient changes y of L-BFGS.
 ///
-/// The two-loop recursion runs on their inner products, so each long vector is read in four sweeps and not rewritten
-/// once for each pair. They only shape a direction, so single precision will do and halves the traffic.
+/// The two-loop recursion (Nocedal, 1980) runs on their inner products, so each long vector is read in four sweeps and
+/// not rewritten once for each pair. They only shape a direction, so single precision will do and halves the traffic.
 class History {
  public:
   static constexpr std::size_t largest = 32;
@@ -36,7 +37,9 @@ class History {
     before[index] = first_slope;
     slopes_ = dots(steps_, to.gradient);
     for (std::size_t i = 0; i < held(); ++i) curvature(i, index) = slopes_[i] - before[i];
-    if (!(curvature(index, index) > -1e-9 * first_slope && first_slope < 0)) clear();  // lost in rounding
+    // A change of slope this small beside the slope is lost in single precision.
+    constexpr double least_change = 1e-9;
+    if (!(curvature(index, index) > -least_change * first_slope && first_slope < 0)) clear();
   }
 
   /// The same for a function of the free parameters only, whose gradient is `gradient`.
@@ -51,20 +54,20 @@ class History {
     const Coefficients along = dots(steps_, change_);
     for (std::size_t i = 0; i < held(); ++i) curvature(i, index) = along[i];
     slopes_ = dots(steps_, gradient);
-    if (!(curvature(index, index) > 1e-20 * to.value)) clear();
+    if (!(curvature(index, index) > slope_rounding * to.value)) clear();
   }
 
   /// sᵀy of the newest pair.
-  double newest_curvature() { return curvature(slot_of(held() - 1), slot_of(held() - 1)); }
+  double newest_curvature() { return curvature(index_of(held() - 1), index_of(held() - 1)); }
 
   /// direction = -H·gradient at the last point added, where precondition(v) applies the initial H in place.
   void direction(const Vector& gradient, Callback<Vector&> precondition, Vector& out) {
     Coefficients alpha{};
     for (std::size_t age = held(); age-- > 0;) {
-      const std::size_t i = slot_of(age);
+      const std::size_t i = index_of(age);
       double along = slopes_[i];
       for (std::size_t newer = age + 1; newer < held(); ++newer)
-        along -= alpha[slot_of(newer)] * curvature(i, slot_of(newer));
+        along -= alpha[index_of(newer)] * curvature(i, index_of(newer));
       alpha[i] = along / curvature(i, i);
     }
     combine(changes_, alpha, &gradient, out);  // -(g - Σ αy)
@@ -72,10 +75,10 @@ class History {
     const Coefficients along_changes = dots(changes_, out);
     Coefficients beta_less_alpha{};
     for (std::size_t age = 0; age < held(); ++age) {
-      const std::size_t i = slot_of(age);
+      const std::size_t i = index_of(age);
       double along = along_changes[i];
       for (std::size_t older = 0; older < age; ++older)
-        along += beta_less_alpha[slot_of(older)] * curvature(slot_of(older), i);
+        along += beta_less_alpha[index_of(older)] * curvature(index_of(older), i);
       beta_less_alpha[i] = -along / curvature(i, i) - alpha[i];
     }
     combine(steps_, beta_less_alpha, nullptr, out);
@@ -86,7 +89,7 @@ class History {
 
   [[nodiscard]] std::size_t held() const { return std::min(count_, capacity_); }
   /// Age 0 is the oldest pair.
-  [[nodiscard]] std::size_t slot_of(std::size_t age) const { return (count_ - held() + age) % capacity_; }
+  [[nodiscard]] std::size_t index_of(std::size_t age) const { return (count_ - held() + age) % capacity_; }
   /// sᵢ·yⱼ, where pair i is no newer than pair j.
   double& curvature(std::size_t i, std::size_t j) { return curvatures_[i * capacity_ + j]; }
 
