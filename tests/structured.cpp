@@ -87,8 +87,8 @@ TEST_CASE("large structured problems end at their optimum, by every route" * doc
   for (const std::string_view route :
        {"Newton", "Newton with conjugate gradients", "L-BFGS with a sampled Hessian",
         "L-BFGS with a sampled Hessian for each class", "L-BFGS with a diagonal Hessian", "proximal Newton",
-        "proximal Newton with the exact Hessian", "dual coordinate ascent", "start from a sample", "merged columns",
-        "copy of the likely columns", "duality gap from the ridge", "duality gap from some rows",
+        "proximal Newton with the exact Hessian", "dual coordinate ascent", "start from a sample", "start from a path",
+        "merged columns", "copy of the likely columns", "duality gap from the ridge", "duality gap from some rows",
         "duality gap from all rows"}) {
     CHECK_MESSAGE(routes.contains(route), "no problem took the route: ", route);
   }

@@ -2,6 +2,9 @@
 
 // Everything except the file readers.
 
+#include "xlogistic/core/standard.hpp"
+
+#ifdef XLOGISTIC_HAS_CXX20
 #include "xlogistic/matrix/csr.hpp"
 #include "xlogistic/metrics/confusion.hpp"
 #include "xlogistic/metrics/probability.hpp"
@@ -20,3 +23,4 @@
 #include "xlogistic/stats/print.hpp"
 #include "xlogistic/stats/probability_intervals.hpp"
 #include "xlogistic/stats/summarize.hpp"
+#endif

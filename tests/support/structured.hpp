@@ -14,7 +14,7 @@ namespace test {
 
 class Structured : public Problem, Chance {
  public:
-  /// Of each `kinds` seeds in a row, the first six have set shapes, and the rest are tables of any shape.
+  /// Of each `kinds` seeds in a row, the first seven have set shapes, and the rest are tables of any shape.
   static constexpr std::size_t kinds = 24;
 
   /// `size` is 1 for tables of 10,000 to 120,000 rows and 8 to 150 columns. A lower one leaves out the largest.
@@ -26,7 +26,8 @@ class Structured : public Problem, Chance {
     if (kind == 3) make_table(2, 600, 500);
     if (kind == 4) make_table(2, 120'000, 12);
     if (kind == 5) make_table(8, 2500, 130);
-    if (kind > 5) {
+    if (kind == 6) make_table(2, 80, 400);
+    if (kind > 6) {
       const std::size_t classes = one_in(2) ? 2 : 3 + random.below(4);
       const std::size_t rows = between(10'000, 10'000 * std::pow(12, size));
       make_table(classes, rows, between(8, 8 * std::pow(150.0 / 8, size)));
@@ -155,13 +156,14 @@ class Structured : public Problem, Chance {
     if (kind < 2) model.l2 = strength(-0.5, one_in(4) ? 4 : 0.5);
     if (kind == 2) model.l1 = strength(0.7, 1.3);
     if (kind == 3) model.l1 = strength(-1.7, -1.3);
-    is_path = kind == 3 || (kind > 5 && one_in(8));
-    if (kind <= 3) return;
+    if (kind == 6) model.l1 = strength(1.5, 3);
+    is_path = kind == 3 || (kind > 6 && one_in(8));
+    if (kind <= 3 || kind == 6) return;
     const std::size_t choice = kind <= 5 ? 0 : random.below(is_path ? 9 : 10);
     if (choice < 6) model.l2 = strength(-2, 4);
     if (choice > 4 && choice < 8) model.l1 = strength(-2, 1);
     if (choice == 8) model.l2 = 1e-12;
-    if (kind > 5 && one_in(16)) model.lower_bounds = {0};
+    if (kind > 6 && one_in(16)) model.lower_bounds = {0};
   }
 
   std::size_t classes_ = 2;

@@ -10,6 +10,10 @@ namespace xlogistic::detail {
 /// A sample for a Hessian is sized as if there were this many more parameters, so that a small one is not all chance.
 inline constexpr double spare_sample = 50;
 
+/// Up to this many parameters a matrix always has the last word, because conjugate gradients can take hundreds of
+/// passes on the nearly collinear columns of a table.
+inline constexpr double modest_matrix = 1000;
+
 /// Rough prices for choosing between methods, in nanoseconds of one recent core or in passes over X. They depend on the
 /// data's shape alone, never on a clock, so the choice is the same on every run and every rank. This is also the only
 /// place where the choice of a method knows how X is stored.
@@ -121,15 +125,17 @@ class Costs {
     return halves_price ? static_cast<std::size_t>(rows) : 0;
   }
 
+  /// Whether there are fewer rows than columns, and so few that a matrix of as many parameters is modest.
+  [[nodiscard]] bool is_short() const { return rows_ < columns_ && rows_ * outputs_ <= modest_matrix; }
+
   /// How many passes proximal Newton's matrix may cost before L-BFGS is the better method.
   [[nodiscard]] double affordable_working_set(const Penalty& penalty, bool follows_path) const {
+    // The lasso keeps no more columns than there are rows, and L-BFGS is slow to find out which.
+    if (is_short() && penalty.l2 == 0) return overflowed;
     // On a path one matrix serves many strengths.
     constexpr double on_a_path = 150;
     constexpr double in_one_fit = 3;
-    // The lasso keeps no more columns than there are rows, and L-BFGS is slow to find out which.
-    constexpr double few_rows = 1000;
-    if (follows_path) return on_a_path;
-    return rows_ < columns_ && rows_ * outputs_ <= few_rows && penalty.l2 == 0 ? overflowed : in_one_fit;
+    return follows_path ? on_a_path : in_one_fit;
   }
 
   /// Sparse rows can be so cheap to read that one step on a matrix costs more than a whole run of L-BFGS.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 
 #include "xlogistic/matrix/indices.hpp"
 #include "xlogistic/matrix/symmetric.hpp"
@@ -13,10 +14,12 @@ namespace xlogistic::detail {
 
 /// Makes a Hessian regular along the direction that moves all `indices` alike, by doubling the largest of their
 /// diagonal entries. A solve then leaves that one parameter at 0, and gives the same differences between classes.
-inline void pin_flat_direction(Symmetric& hessian, Indices indices) {
-  if (indices.size() < 2) return;
+/// Returns its index, or nothing if there is no such direction.
+inline std::optional<std::size_t> pin_flat_direction(Symmetric& hessian, Indices indices) {
+  if (indices.size() < 2) return {};
   const std::size_t stiffest = std::ranges::max(indices, {}, [&](std::size_t i) { return hessian[i][i]; });
   hessian[stiffest][stiffest] *= 2;
+  return stiffest;
 }
 
 /// Removes the part of one column's coefficients that lies along the flat direction.

@@ -2,6 +2,7 @@
 
 #include "xlogistic/model/path.hpp"
 #include "xlogistic/problem/conditioning.hpp"
+#include "xlogistic/solver/driver/fit.hpp"
 #include "xlogistic/solver/driver/path_follower.hpp"
 
 namespace xlogistic::detail {
@@ -23,7 +24,8 @@ XLOGISTIC_ENGINE void check(const PathOptions& options) {
   if (options.smallest_ratio >= 1) fail("smallest_ratio must be below 1, but is ", options.smallest_ratio);
 }
 
-inline std::vector<double> geometric_grid(PathFollower& follower, const Penalty& penalty, const PathOptions& options) {
+inline std::vector<double> geometric_grid(const PathFollower& follower, const Penalty& penalty,
+                                          const PathOptions& options) {
   for (std::size_t j = 0; j < penalty.lower.size(); ++j) {
     if (!penalty.allows_zero(j))
       fail("the bounds of column ", j, " exclude 0, so no strength zeroes it; give the strengths");
@@ -45,7 +47,8 @@ follow_path(const Matrix& matrix, const Responses& responses, const PathOptions&
   const double any = path.strengths.empty() ? 1e-100 : *std::ranges::min_element(path.strengths);
   Conditioning conditioning(
       Objective(matrix, responses.observations, read_penalty(options.at(any), matrix.columns()), options.intercept));
-  PathFollower follower(conditioning.objective(), options.l1_ratio, options.tolerance);
+  PathFollower follower(conditioning.objective(), options.l1_ratio,
+                        {.tolerance = options.tolerance, .follows_path = true});
   if (path.strengths.empty()) path.strengths = geometric_grid(follower, conditioning.objective().penalty(), options);
 
   std::vector<std::pair<double, std::size_t>> order;

@@ -3,6 +3,7 @@
 // The one statement of the optimality conditions under L1 and bounds.
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 
@@ -51,6 +52,20 @@ void scan_optimality(const Conditioned& objective, Indices columns, const Vector
                            w >= highest ? unbounded : slope + (w < 0 ? -lasso : lasso)});
     }
   }
+}
+
+/// The smallest l1 at which every penalised coefficient could be 0, at a point where they all are.
+inline double largest_l1(const Conditioned& objective, const Point& point) {
+  const Penalty& penalty = objective.penalty();
+  double largest = 0;
+  for (const std::size_t j : objective.movable_columns()) {
+    const double weight = penalty.factors[j] * penalty.units[j];
+    for (std::size_t p = j * objective.outputs(); weight > 0 && p < (j + 1) * objective.outputs(); ++p) {
+      const bool may_move = point.gradient[p] < 0 ? penalty.highest(j) > 0 : penalty.lowest(j) < 0;
+      if (may_move) largest = std::max(largest, std::abs(point.gradient[p]) / weight);
+    }
+  }
+  return largest;
 }
 
 }  // namespace xlogistic::detail

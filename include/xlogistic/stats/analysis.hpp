@@ -65,7 +65,7 @@ class Analysis {
     Monitor monitor(summary_.report, common_progress(fit), fit.record_objective);
     summary_.null_log_likelihood = -summary_.observations * null_loss();
     if (options_.firth) {
-      parameters = run_firth();
+      parameters = run_firth(monitor);
     } else {
       fit_conditioned({}, objective_, parameters, monitor);
       after_maximum_likelihood(parameters);
@@ -113,14 +113,17 @@ class Analysis {
     return parameters;
   }
 
-  Vector run_firth() {
+  Vector run_firth(Monitor& monitor) {
     const Likelihood likelihood(objective_, true);
     Vector start(objective_.size());
     set_base_rates(objective_, start);
     Likelihood::State best = likelihood.at(std::move(start));
     FitReport& report = summary_.report;
+    // A gain this small leaves the estimates about nine digits.
+    constexpr double negligible_gain = 1e-18;
+    monitor.start(best.point.value);
     report.solver = "Firth's fit";
-    report.status = likelihood.minimise(best, 1e-18, nullptr, &report.iterations) ? Status::converged : Status::stalled;
+    report.status = likelihood.minimise(best, likelihood.plan_for(negligible_gain, best), {}, monitor);
     report.objective = best.point.value;
     const Likelihood::State plain = Likelihood(objective_, false).at(best.point.parameters);
     summary_.log_likelihood = -summary_.observations * plain.point.value;

@@ -15,18 +15,20 @@ namespace xlogistic::detail {
 /// is then √Σ f(v)², which holds in any units and sums only positive terms.
 using Directions = std::vector<Vector>;
 
-/// Fisher's information at a point, divided by the total weight. A softmax has its first class held at 0.
+/// Fisher's information at a point, divided by the total weight. A softmax's pinned parameters have no variance, and
+/// are left out.
 class Information {
  public:
-  /// The ascending slots in `held` are left out too. `noise` is the share of a pivot that may be rounding.
+  /// `held`, unless empty, lists the ascending slots to leave out instead of the pinned ones. `noise` is the share of a
+  /// pivot that may be rounding.
   Information(Conditioned& objective, const Point& point, Indices held = {}, double noise = Cholesky::rounding)
-      : coordinates_(objective), size_(objective.size()) {
+      : coordinates_(Coordinates::all(objective)), size_(objective.size()) {
     Curvature curvature(objective);
     curvature.move_to(point);
-    for (std::size_t k = 0; k < objective.outputs(); ++k) coordinates_.add(k, objective.movable_columns());
     Symmetric matrix = HessianBuilder(curvature, coordinates_, {}).build();
     const std::size_t width = objective.movable_columns().size() + 1;
-    for (std::size_t slot = objective.outputs() > 1 ? width : 0; slot < matrix.size(); ++slot) {
+    if (held.empty()) held = pinned_ = pin_each_column(matrix);
+    for (std::size_t slot = 0; slot < matrix.size(); ++slot) {
       if ((slot % width == 0 && !objective.has_intercept()) || std::ranges::binary_search(held, slot)) continue;
       (matrix[slot][slot] > 0 ? slots_ : empty_slots_).push_back(slot);
     }
@@ -82,15 +84,27 @@ class Information {
     return result;
   }
 
-  /// One slot for each flat direction, ascending. With these held, no flat direction is left.
+  /// The pinned slots and one for each flat direction, ascending. With these held, no flat direction is left.
   [[nodiscard]] std::vector<std::size_t> flat_slots() const {
     std::vector<std::size_t> result = empty_slots_;
+    result.insert(result.end(), pinned_.begin(), pinned_.end());
     for (const std::size_t row : factor_.dropped()) result.push_back(slots_[row]);
     std::sort(result.begin(), result.end());
     return result;
   }
 
  private:
+  [[nodiscard]] std::vector<std::size_t> pin_each_column(Symmetric& matrix) const {
+    std::vector<std::size_t> pinned;
+    std::vector<std::size_t> indices = coordinates_.intercepts();
+    for (std::size_t c = 0; c <= coordinates_.groups()[0].columns.size(); ++c) {
+      if (const std::optional<std::size_t> index = pin_flat_direction(matrix, indices)) pinned.push_back(*index);
+      for (std::size_t& index : indices) ++index;
+    }
+    std::sort(pinned.begin(), pinned.end());
+    return pinned;
+  }
+
   [[nodiscard]] Symmetric restricted(const Symmetric& matrix) const {
     Symmetric part(slots_.size());
     for (std::size_t a = 0; a < slots_.size(); ++a) {
@@ -114,6 +128,7 @@ class Information {
   std::vector<std::size_t> slots_;
   /// Slots with no curvature at all, which need not be factorised to be found flat.
   std::vector<std::size_t> empty_slots_;
+  std::vector<std::size_t> pinned_;
   Cholesky factor_;
 };
 

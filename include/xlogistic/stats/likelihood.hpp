@@ -4,10 +4,12 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "xlogistic/separation/overlap.hpp"
+#include "xlogistic/solver/driver/driver.hpp"
 #include "xlogistic/stats/row_effects.hpp"
 
 namespace xlogistic::detail {
@@ -33,57 +35,92 @@ class Likelihood {
 
   [[nodiscard]] State at(Vector parameters) const { return with_curvature(evaluated(std::move(parameters))); }
 
-  /// One step, halved until it helps, that leaves held·parameters alone if `held` is given.
-  /// Returns the predicted decrease of the full step, or `overflowed` if no part of it helps.
-  double step(State& state, const Vector* held = nullptr) const {
-    const Execution& execution = objective_.execution();
-    Vector uphill = state.curvature.solve(state.point.gradient);
-    if (held != nullptr) {
-      const Vector along = state.curvature.solve(*held);
-      const double variance = std::max(dot(execution, *held, along), std::numeric_limits<double>::min());
-      add_scaled(execution, uphill, -dot(execution, *held, uphill) / variance, along, uphill.data());
-    }
-    const double predicted = dot(execution, state.point.gradient, uphill) / 2;
-    for (int halvings = 0; halvings < most_halvings; ++halvings) {
-      Vector parameters;
-      objective_.take_step(state.point.parameters, -std::ldexp(1.0, -halvings), uphill, parameters);
-      const double acceptable =
-          state.point.value - sufficient_share * std::ldexp(predicted, -halvings) + rounding(state);
-      Point point = evaluated(std::move(parameters));
-      // Without Firth's term, a step can be refused before its information is formed.
-      if (!firth_ && point.value > acceptable) continue;
-      State next = with_curvature(std::move(point));
-      if (next.point.value > acceptable) continue;
-      state = std::move(next);
-      return predicted;
-    }
-    return overflowed;
+  /// How a minimisation differs from the plain one.
+  struct Options {
+    /// Unless null, held·parameters stays as it is.
+    const Vector* held = nullptr;
+    /// Unless null, margins that a step saturates are set aside in this.
+    Overlap* overlap = nullptr;
+  };
+
+  /// Has the driver run Newton's method from `state`, for as long as `plan` says.
+  Status minimise(State& state, const Plan& plan, Options options, Monitor& monitor) const {
+    if (state.point.value == overflowed) return Status::stalled;
+    InformationSteps steps(*this, state.curvature, options);
+    return Driver(objective_, plan, steps).run(state.point, monitor);
   }
 
-  /// Returns whether it got to where a step is predicted to gain less than `tolerance` of log-likelihood.
-  bool minimise(State& state, double tolerance, const Vector* held = nullptr, std::size_t* steps = nullptr) const {
-    for (int iteration = 0; iteration < most_steps && state.point.value != overflowed; ++iteration) {
-      const double predicted = step(state, held);
-      if (predicted == overflowed) return false;
-      if (steps != nullptr) ++*steps;
-      if (predicted <= tolerance / objective_.total_weight() + prediction_precision * rounding(state)) return true;
-    }
-    return false;
+  /// A plan that ends where a step is predicted to gain less than `gain` of log-likelihood, or is lost in rounding.
+  [[nodiscard]] Plan plan_for(double gain, const State& state) const {
+    // Firth's fit converges only linearly, since its steps leave out the curvature of its own term.
+    constexpr std::size_t most_steps = 500;
+    const double rounding = decrease_rounding / 1000 * (1 + std::abs(state.point.value));
+    return {
+        .tolerance = objective_rounding, .iterations = most_steps, .gap = gain / objective_.total_weight() + rounding};
   }
 
  private:
-  /// Armijo's rule: a step must achieve this share of its predicted decrease.
-  static constexpr double sufficient_share = 0.2;
-  /// After this many, a step is below the last digit of the parameters.
-  static constexpr int most_halvings = 60;
-  /// Firth's fit converges only linearly, since its steps leave out the curvature of its own term.
-  static constexpr int most_steps = 500;
-  /// The relative rounding error of a value that is summed over many rows.
-  static constexpr double value_precision = 1e-13;
-  /// A predicted decrease is quadratic in the gradient, so it stays meaningful this far below the value's rounding.
-  static constexpr double prediction_precision = 1e-8;
+  /// Steps with the information, which they keep up to date. Firth's term is not a function of the scores alone, so
+  /// the search halves the step and evaluates each trial in full.
+  class InformationSteps final : public Steps {
+   public:
+    InformationSteps(const Likelihood& likelihood, Information& information, Options options)
+        : Steps(likelihood.objective_), likelihood_(likelihood), information_(information), options_(options) {}
 
-  static double rounding(const State& state) { return value_precision * (1 + std::abs(state.point.value)); }
+    [[nodiscard]] std::string_view name() const override { return likelihood_.firth_ ? "Firth's fit" : "Newton"; }
+
+    Proposal propose(const Point& point, const Point& /*previous*/, double /*allowed_gap*/,
+                     Vector& direction) override {
+      const Execution& execution = objective().execution();
+      direction = information_.solve(point.gradient);
+      if (const Vector* held = options_.held) {
+        const Vector along = information_.solve(*held);
+        const double variance = std::max(dot(execution, *held, along), std::numeric_limits<double>::min());
+        add_scaled(execution, direction, -dot(execution, *held, direction) / variance, along, direction.data());
+      }
+      for (double& value : direction) value = -value;
+      const double decrease = -dot(execution, point.gradient, direction) / 2;
+      return {.decrease = decrease, .is_exact = true, .gap = decrease};
+    }
+
+    double search(const Point& from, const Vector& direction, const Proposal& proposal, Point& to) override {
+      // Armijo's rule: a step must achieve this share of its predicted decrease.
+      constexpr double sufficient_share = 0.2;
+      // After this many, a step is below the last digit of the parameters.
+      constexpr int most_halvings = 60;
+      const double rounding = objective_rounding * (1 + std::abs(from.value));
+      for (int halvings = 0; halvings < most_halvings; ++halvings) {
+        const double step = std::ldexp(1.0, -halvings);
+        const double acceptable = from.value - sufficient_share * step * proposal.decrease + rounding;
+        Vector parameters;
+        objective().take_step(from.parameters, step, direction, parameters);
+        Point point = likelihood_.evaluated(std::move(parameters));
+        // Without Firth's term, a step can be refused before its information is formed.
+        if (!likelihood_.firth_ && point.value > acceptable) continue;
+        State next = likelihood_.with_curvature(std::move(point));
+        if (next.point.value > acceptable) continue;
+        adopt(std::move(next), to);
+        return step;
+      }
+      return 0;
+    }
+
+    bool revise_objective(Point& point) override {
+      if (options_.overlap == nullptr || !options_.overlap->set_aside_saturated(point)) return false;
+      adopt(likelihood_.at(point.parameters), point);
+      return true;
+    }
+
+   private:
+    void adopt(State state, Point& point) {
+      point = std::move(state.point);
+      information_ = std::move(state.curvature);
+    }
+
+    const Likelihood& likelihood_;
+    Information& information_;
+    Options options_;
+  };
 
   [[nodiscard]] Point evaluated(Vector parameters) const {
     Point point{std::move(parameters), {}, {}};

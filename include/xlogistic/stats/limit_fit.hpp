@@ -63,20 +63,15 @@ class LimitFit {
   /// A step that moves margins by δ leaves an error of δ², so after this one only rounding is left.
   static constexpr double settled = 1e-6;
   /// An escape needs about a dozen steps to saturate, and one escape may uncover another.
-  static constexpr int most_steps = 200;
+  static constexpr std::size_t most_steps = 200;
 
   /// Newton's method. Returns whether it got to a step that moved no remaining margin by more than `tolerance`.
   bool iterate(Likelihood::State& state, double tolerance, bool sets_aside) {
-    for (int step = 0; step < most_steps; ++step) {
-      const Point before = state.point;
-      const bool has_moved = likelihood_.step(state) != overflowed;
-      if (sets_aside && overlap_.set_aside_saturated(state.point)) {
-        state = likelihood_.at(state.point.parameters);
-      } else if (!has_moved || movement(objective_, before, state.point).largest_live < tolerance) {
-        return has_moved;
-      }
-    }
-    return false;
+    const Plan plan{
+        .tolerance = objective_rounding, .iterations = most_steps, .gap = overflowed, .largest_move = tolerance};
+    Unwatched side;
+    return likelihood_.minimise(state, plan, {.overlap = sets_aside ? &overlap_ : nullptr}, side.monitor) ==
+           Status::converged;
   }
 
   /// Far from the data there is no curvature to go by, so a start that is worse than 0 is not taken.

@@ -79,7 +79,9 @@ class Profile {
     likelihood_.objective().take_step(state.point.parameters, (value - along(state.point.parameters)) / along(toward),
                                       toward, parameters);
     state = likelihood_.at(std::move(parameters));
-    return likelihood_.minimise(state, likelihood_tolerance, &contrast_);
+    Unwatched side;
+    return likelihood_.minimise(state, likelihood_.plan_for(likelihood_tolerance, state), {.held = &contrast_},
+                                side.monitor) == Status::converged;
   }
 
   const Likelihood& likelihood_;

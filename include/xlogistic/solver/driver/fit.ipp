@@ -3,21 +3,55 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/solver/driver/separating_columns.hpp"
 #include "xlogistic/problem/column_pool.hpp"
 #include "xlogistic/problem/conditioning.hpp"
 #include "xlogistic/problem/merged_columns.hpp"
 #include "xlogistic/problem/subsample.hpp"
 #include "xlogistic/solver/driver/driver.hpp"
 #include "xlogistic/solver/driver/fit.hpp"
+#include "xlogistic/solver/driver/path_follower.hpp"
+#include "xlogistic/solver/driver/separating_columns.hpp"
 #include "xlogistic/solver/driver/starting_point.hpp"
 #include "xlogistic/solver/dual/dual_ascent.hpp"
 #include "xlogistic/solver/smooth/history.hpp"
 
 namespace xlogistic::detail {
 
+/// With few rows, a very weak lasso lets in far more columns than can stay, and the working set's Hessian is singular.
+/// A coarse path down to that strength keeps the set small.
+inline void start_from_path(Conditioned& objective, Point& point, Monitor& monitor) {
+  Penalty& penalty = objective.penalty();
+  const double l1 = penalty.l1;
+  const double l2 = penalty.l2;
+  if (l1 == 0 || objective.can_separate() || !Costs(objective).is_short()) return;
+  // Down to this share of the largest strength, a fit from 0 is faster.
+  const double very_weak = getenv("WEAK") ? atof(getenv("WEAK")) : 0.003;
+  const double largest = largest_l1(objective, point);
+  if (l1 >= very_weak * largest) return;
+
+  constexpr double ratio = 0.6;
+  constexpr double rough_tolerance = 1e-3;
+  std::vector<double> strengths;
+  for (double factor = ratio * largest / l1; ratio * factor > 1; factor *= ratio)
+    strengths.push_back(factor * (l1 + l2));
+  PathStep last;
+  PathFollower(objective, l1 / (l1 + l2), {.tolerance = rough_tolerance, .is_rough = true, .follows_path = true})
+      .follow(strengths, [&](PathStep step, const RowTable& /*scores*/) {
+        last = std::move(step);
+        return last.report.converged();
+      });
+  penalty.l1 = l1;
+  penalty.l2 = l2;
+  Vector parameters(objective.size());
+  for (const auto& [index, value] : last.parameters) parameters[index] = value;
+  point = starting_point(objective, std::move(parameters));
+  monitor.report().route.emplace_back("start from a path");
+}
+
 inline Status drive(const Plan& plan, Conditioned& objective, Vector& parameters, Monitor& monitor) {
+  const bool is_cold = is_zero(parameters);
   Point point = starting_point(objective, std::move(parameters));
+  if (is_cold && plan.method != Method::lbfgs) start_from_path(objective, point, monitor);
   monitor.start(point.value);
   const Status status = Driver(objective, plan).run(point, monitor);
   monitor.finish(point.value);

@@ -28,10 +28,11 @@ class PathFollower {
   /// Gets each step with its scores, which lack the offsets. Returns false to stop.
   using Receiver = std::function<bool(PathStep, const RowTable&)>;
 
-  PathFollower(Conditioned& objective, double l1_ratio, double tolerance)
+  /// The plan must follow a path.
+  PathFollower(Conditioned& objective, double l1_ratio, const Plan& plan)
       : objective_(objective),
         l1_ratio_(l1_ratio),
-        plan_{.tolerance = tolerance, .follows_path = true},
+        plan_(plan),
         has_free_columns_(objective.can_separate()),
         separating_(settle_separation(objective)),
         point_(starting_point(objective, Vector(objective.size()))),
@@ -47,19 +48,11 @@ class PathFollower {
   }
 
   /// The smallest strength that keeps every penalised coefficient at 0.
-  [[nodiscard]] double largest_strength() {
+  [[nodiscard]] double largest_strength() const {
     // Ridge has no such strength, and gets that of a small L1 share, as in glmnet.
     constexpr double ratio_for_ridge = 1e-3;
     constexpr double beyond_rounding = 1 + 1e-7;
-    const double l1 = std::exchange(objective_.penalty().l1, 0);
-    double largest = 0;
-    scan_optimality(objective_, objective_.movable_columns(), point_.parameters, point_.gradient,
-                    [&](std::size_t j, std::size_t /*parameter*/, OneSidedSlopes slopes) {
-                      const double weight = objective_.penalty().factors[j] * objective_.penalty().units[j];
-                      if (weight > 0) largest = std::max(largest, std::abs(slopes.violation()) / weight);
-                    });
-    objective_.penalty().l1 = l1;
-    return largest * beyond_rounding / (l1_ratio_ > 0 ? l1_ratio_ : ratio_for_ridge);
+    return largest_l1(objective_, point_) * beyond_rounding / (l1_ratio_ > 0 ? l1_ratio_ : ratio_for_ridge);
   }
 
   void follow(std::span<const double> strengths, const Receiver& receive) {

@@ -121,7 +121,8 @@ class Proof {
     const std::size_t rows = costs_.rows_for_bound(shape, least_rows, follows_path_);
     const double passes = costs_.factored_hessian_passes(shape, rows);
     // Under L1, conjugate gradients are the alternative to a large matrix.
-    const bool is_affordable = objective_.penalty().is_smooth() || passes <= exact_passes_;
+    const bool is_affordable =
+        objective_.penalty().is_smooth() || shape.size <= modest_matrix || passes <= exact_passes_;
     return {leans_on_ridge, rows, is_affordable ? passes : overflowed};
   }
 

@@ -161,7 +161,7 @@ class ProximalSteps final : public Steps {
     constexpr double small = 200;
     const double used = stays_exact_ ? rows : std::min(all, wanted) / costs_.edges();
     passes_ = shape.size <= small ? 0 : (costs_.hessian(shape, used) + Costs::sweeps(shape.size)) / costs_.pass();
-    return affordable_passes_ == overflowed ||
+    return affordable_passes_ == overflowed || (stays_exact_ && shape.size <= modest_matrix) ||
            (passes_ <= affordable_passes_ && !costs_.outweighs_passes(shape, follows_path_));
   }
 
