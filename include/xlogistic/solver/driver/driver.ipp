@@ -62,15 +62,16 @@ XLOGISTIC_ENGINE void Driver::switch_to(Method method, double affordable_passes)
   method_ = method;
   method_iterations_ = 0;
   last_decrease_ = overflowed;
+  const bool follows_fine_path = plan_.follows_path && !plan_.is_rough;
   if (method == Method::lbfgs) {
     steps_ = std::make_unique<QuasiNewtonSteps>(objective_, plan_.memory);
   } else if (method == Method::proximal_newton) {
     // The monitor of separation reads true Newton steps, whatever they cost.
     const bool is_exact = can_separate();
     steps_ = std::make_unique<ProximalSteps>(objective_, is_exact ? overflowed : affordable_passes, is_exact,
-                                             plan_.follows_path);
+                                             follows_fine_path);
   } else if (method == Method::newton && !objective_.penalty().is_smooth()) {
-    steps_ = std::make_unique<ProximalSteps>(objective_, affordable_passes, true, plan_.follows_path);
+    steps_ = std::make_unique<ProximalSteps>(objective_, affordable_passes, true, follows_fine_path);
   } else {
     steps_ = std::make_unique<NewtonSteps>(objective_);
   }

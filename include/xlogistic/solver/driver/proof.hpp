@@ -46,7 +46,7 @@ class Proof {
   std::optional<Outcome> attempt(const Point& point, const Pace& pace, double allowed) {
     allowed_ = allowed;
     exact_passes_ = costs_.conjugate_gradient_passes(pace.iterations);
-    if (!design_) adopt(first_design(point));
+    if (!design_) adopt(first_design(point, pace));
     const auto is_worth_waiting = [&] {
       const double iterations = pace.iterations_for(looseness_ * pace.decrease / allowed);
       return passes_waited_ + iterations <= (next_passes_ < overflowed ? next_passes_ : exact_passes_);
@@ -79,6 +79,7 @@ class Proof {
   struct Design {
     /// Columns with a strong enough ridge are left out of the Hessian.
     bool leans_on_ridge;
+    double size;
     /// 0 stands for all.
     std::size_t rows;
     /// The price, or `overflowed` if the bound is not affordable.
@@ -93,11 +94,10 @@ class Proof {
   /// Each tighter bound takes this many times the rows.
   static constexpr std::size_t growth = 4;
 
-  /// Whether the ridge's own bound, g²/(2·ridge), is at most about 10⁵ times too large for a column. The loss's
+  /// Whether the ridge's own bound, g²/(2·ridge), is at most `loosest_` times too large for a column. The loss's
   /// curvature in a column is about the objective times the column's spread.
   [[nodiscard]] bool ridge_answers_for(std::size_t j, double value) const {
-    constexpr double loosest = 1e5;
-    return value * objective_.spread(j) < loosest * objective_.penalty().ridge(j);
+    return value * objective_.spread(j) < loosest_ * objective_.penalty().ridge(j);
   }
 
   /// The parameters for the Hessian, in ascending order.
@@ -123,17 +123,24 @@ class Proof {
     // Under L1, conjugate gradients are the alternative to a large matrix.
     const bool is_affordable =
         objective_.penalty().is_smooth() || shape.size <= modest_matrix || passes <= exact_passes_;
-    return {leans_on_ridge, rows, is_affordable ? passes : overflowed};
+    return {leans_on_ridge, shape.size, rows, is_affordable ? passes : overflowed};
   }
 
-  [[nodiscard]] Design first_design(const Point& point) {
+  [[nodiscard]] Design first_design(const Point& point, const Pace& pace) {
     const Design for_all = design(point, false, 0);
     next_passes_ = for_all.passes;
     // The ridge's bound typically costs a few more iterations than the other.
     constexpr double few_passes = 2;
     if (for_all.passes <= few_passes || objective_.penalty().l2 == 0) return for_all;
-    const Design with_ridge = design(point, true, 0);
-    return with_ridge.passes < for_all.passes / 2 ? with_ridge : for_all;
+    // The ridge must answer for most columns. It may be very loose, if the iterations make up for that cheaply.
+    constexpr double always_tolerable = 1e4;
+    for (const double loosest : {always_tolerable, 1e2 * always_tolerable, 1e4 * always_tolerable}) {
+      if (loosest > always_tolerable && pace.iterations_for(loosest) > 2 * for_all.passes) break;
+      loosest_ = loosest;
+      const Design with_ridge = design(point, true, 0);
+      if (with_ridge.size < for_all.size / 2 && with_ridge.passes < overflowed) return with_ridge;
+    }
+    return for_all;
   }
 
   void adopt(const Design& chosen) {
@@ -187,6 +194,7 @@ class Proof {
   std::optional<Design> design_;
   std::optional<DualityGap> bound_;
   double allowed_ = 0;
+  double loosest_ = 0;
   double gap_ = DualityGap::useless;
   /// The bound over the predicted decrease.
   double looseness_ = 1;

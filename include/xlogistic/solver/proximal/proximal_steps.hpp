@@ -44,8 +44,9 @@ class ProximalSteps final : public Steps {
     if (!gram_) return {.is_declined = true};
 
     Proposal proposal{.is_exact = !is_kept && sample_ == 0};
-    // The share of the model's decrease that may be left. A rough model is not worth solving finely.
-    const double share = stays_exact_ ? 1e-6 : 1e-3;
+    // The share of the model's decrease that may be left. An approximate model is only worth solving as finely as it
+    // can be trusted, which is further over the short steps of a path.
+    const double share = stays_exact_ ? 1e-6 : follows_path_ ? 1e-3 : 1e-2;
     SweepProgress progress = gram_->minimise(model_, share, point.value);
     proposal.is_singular = stays_exact_ && gram_->has_flat_index(model_);
     if (is_absurd(progress.total(), point.value)) {
