@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "xlogistic/solver/proximal/working_set.hpp"
 #include "xlogistic/hessian/costs.hpp"
 #include "xlogistic/hessian/duality_gap.hpp"
 
@@ -86,11 +86,6 @@ class Proof {
     double passes;
   };
 
-  /// Which coefficients the Hessian has besides those that are in use or want to be. The step changes the gradients of
-  /// all the others too, so it should have those that are at risk of leaving 0. On a path, those near to leaving it let
-  /// the Hessian serve several strengths.
-  enum class Spare { none, at_risk, near };
-
   /// Each tighter bound takes this many times the rows.
   static constexpr std::size_t growth = 4;
 
@@ -100,23 +95,19 @@ class Proof {
     return value * objective_.spread(j) < loosest_ * objective_.penalty().ridge(j);
   }
 
-  /// The parameters for the Hessian, in ascending order.
-  [[nodiscard]] std::vector<std::size_t> needed(const Point& point, bool leans_on_ridge, Spare spare) const {
-    constexpr double near_share = 0.25;
-    std::vector<std::size_t> parameters;
-    const auto consider = [&](std::size_t j, std::size_t p, OneSidedSlopes slopes) {
-      const bool is_wanted =
-          slopes.slack() <= (spare == Spare::near ? near_share * objective_.penalty().lasso(j) : 0) ||
-          (spare != Spare::none && slopes.safe_gap(objective_.spread(j)) <= allowed_);
-      if (is_wanted && !(leans_on_ridge && ridge_answers_for(j, point.value))) parameters.push_back(p);
-    };
-    scan_optimality(objective_, objective_.movable_columns(), point.parameters, point.gradient, consider);
+  /// The working set, less the columns that the ridge answers for, in ascending order.
+  [[nodiscard]] std::vector<std::size_t> needed(const Point& point, bool leans_on_ridge, double spare = 0) const {
+    WorkingSet set(objective_);
+    set.choose(point, spare);
+    std::vector<std::size_t> parameters = set.with_spare();
+    if (leans_on_ridge)
+      std::erase_if(parameters, [&](std::size_t p) { return ridge_answers_for(p / objective_.outputs(), point.value); });
     return parameters;
   }
 
   [[nodiscard]] Design design(const Point& point, bool leans_on_ridge, std::size_t least_rows) const {
     const Costs::Shape shape = leans_on_ridge || !objective_.penalty().is_smooth()
-                                   ? Costs::Shape::of(objective_, needed(point, leans_on_ridge, Spare::none))
+                                   ? Costs::Shape::of(objective_, needed(point, leans_on_ridge))
                                    : Costs::Shape::of_all(objective_);
     const std::size_t rows = costs_.rows_for_bound(shape, least_rows, follows_path_);
     const double passes = costs_.factored_hessian_passes(shape, rows);
@@ -156,7 +147,7 @@ class Proof {
   }
 
   [[nodiscard]] bool covers(const Point& point) const {
-    return objective_.penalty().is_smooth() || std::ranges::all_of(needed(point, design_->leans_on_ridge, Spare::none),
+    return objective_.penalty().is_smooth() || std::ranges::all_of(needed(point, design_->leans_on_ridge),
                                                                    [&](std::size_t p) { return bound_->covers(p); });
   }
 
@@ -171,18 +162,20 @@ class Proof {
     }
     // Along a path the active set grows, and the rows must grow with it.
     if (bound_ && design_->rows > 0) design_->rows = design(point, design_->leans_on_ridge, design_->rows).rows;
-    if (may_take_spare_) rebuild(point, follows_path_ ? Spare::near : Spare::at_risk);
+    // The step changes every gradient a little, so it must include the coefficients that are close to leaving 0. On a
+    // path, more of them let the Hessian serve several strengths.
+    if (may_take_spare_) rebuild(point, follows_path_ ? 0.25 : 0.03);
     // A spare coefficient that repeats other columns can keep the step from cancelling their gradients.
     if (may_take_spare_ && gap_ >= DualityGap::useless && bound_->is_singular() && !objective_.penalty().is_smooth())
       may_take_spare_ = false;
-    if (!may_take_spare_) rebuild(point, Spare::none);
+    if (!may_take_spare_) rebuild(point, 0);
     first_looseness_ = looseness_ = gap_ / decrease;
     if (getenv("TRACE"))
       fprintf(stderr, "  new bound %.3g loose %.3g rows %zu ridge %d passes %.3g next %.3g spare %d\n", gap_,
               looseness_, design_->rows, design_->leans_on_ridge, design_->passes, next_passes_, may_take_spare_);
   }
 
-  void rebuild(const Point& point, Spare spare) {
+  void rebuild(const Point& point, double spare) {
     bound_.emplace(objective_, point, Coordinates(objective_, needed(point, design_->leans_on_ridge, spare)),
                    design_->rows);
     gap_ = bound_->at(point);

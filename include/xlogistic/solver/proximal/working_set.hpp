@@ -55,7 +55,7 @@ class WorkingSet {
   [[nodiscard]] std::vector<std::size_t> with_spare() const {
     std::vector<std::size_t> all = needed_;
     all.insert(all.end(), spare_.begin(), spare_.end());
-    std::sort(all.begin(), all.end());
+    if (!candidates_.empty()) std::sort(all.begin(), all.end());
     return all;
   }
 
