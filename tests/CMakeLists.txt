@@ -32,7 +32,8 @@ target_link_libraries(xlogistic_tests PRIVATE xlogistic::compiled doctest_main $
 # doctest succeeds when a filter matches nothing.
 set(ran_some_cases "test cases: +[1-9]")
 xlogistic_add_test(NAME library PRINTS ${ran_some_cases}
-  COMMAND $<TARGET_FILE:xlogistic_tests> "--test-suite-exclude=textbook data,public data")
+  COMMAND $<TARGET_FILE:xlogistic_tests> "--test-suite-exclude=textbook data,public data,large")
+xlogistic_add_test(NAME large_problems PRINTS ${ran_some_cases} COMMAND $<TARGET_FILE:xlogistic_tests> --test-suite=large)
 xlogistic_add_test(NAME library.textbook_data PRINTS ${ran_some_cases} NEEDS mnist textbook
   COMMAND $<TARGET_FILE:xlogistic_tests> "--test-suite=textbook data")
 xlogistic_add_test(NAME library.public_data PRINTS ${ran_some_cases} NEEDS tables sparse

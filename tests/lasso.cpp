@@ -209,4 +209,29 @@ TEST_CASE("a ridge path, and given strengths in any order") {
   CHECK_REFUSED("cancelled", stopped.model(3));
 }
 
+TEST_CASE("the limit on iterations holds for all the methods of a fit together") {
+  const Data data = draw({.rows = 2000, .columns = 600});
+  const xl::FitReport report = Model({.l1 = 1e-4}).fit(data.x, data.y, xl::ProximalNewton{.iterations = 2});
+  CHECK(report.iterations == 2);
+  CHECK(report.status == xl::Status::iteration_limit);
+}
+
+TEST_CASE("a path reports constant and aliased columns as a fit does") {
+  Data data = draw({.columns = 3});
+  data.x = with_column(data.x, [](std::size_t /*row*/) { return 5.0; });
+  data.x = with_column(data.x, [&](std::size_t i) { return data.x(i, 0); });
+  const auto path = xl::fit_path(data.x, data.y, {.count = 3, .penalty_factors = {0, 1, 1, 1, 0}});
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    CHECK(path.report(i).constant_columns == std::vector<std::size_t>{3});
+    CHECK(path.report(i).aliased_columns == std::vector<std::size_t>{4});
+    CHECK(path.report(i).message.find("Aliased") != std::string::npos);
+  }
+}
+
+TEST_CASE("a path on columns with no effect is the null model throughout") {
+  const auto path = xl::fit_path(table_a().x, std::vector{0, 1, 0, 1, 0, 1, 0, 1}, {.count = 3});
+  CHECK(path.converged());
+  CHECK(path.nonzeros(2) == 0);
+}
+
 }  // namespace

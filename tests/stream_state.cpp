@@ -8,13 +8,14 @@
 #include <xlogistic/io/read_data.hpp>
 
 #include "support/data.hpp"
+#include "support/files.hpp"
 
 namespace stream_state {
 
 using namespace test;
 
 TEST_CASE("a stream of body temperatures ends near the full fit, though it is saved and loaded on the way") {
-  const xl::Dataset read = xl::read_data(std::filesystem::path(__FILE__).parent_path() / "cases/stream.csv");
+  const xl::Dataset read = xl::read_data(cases_folder() / "stream.csv");
   Model model;
   for (std::size_t i = 0; i < read.X.rows(); ++i) {
     model.partial_fit(Table{{read.X(i, 0)}}, std::vector{read.y[i]}, {0, 1});

@@ -3,7 +3,6 @@
 #include "support/structured.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cstddef>
 #include <numeric>
 #include <set>
@@ -63,25 +62,14 @@ void check_fit(const Problem& problem, Routes& routes) {
 TEST_CASE("large structured problems end at their optimum, by every route" * doctest::test_suite("large")) {
   // XLOGISTIC_STRUCTURED_SEEDS asks for a long run at full size.
   std::vector<std::size_t> seeds = listed_seeds("XLOGISTIC_STRUCTURED_SEEDS");
-  const double size = seeds.empty() || getenv("SMALL") ? 0.7 : 1;
+  const double size = seeds.empty() ? 0.7 : 1;
   if (seeds.empty()) seeds = xl::detail::all_indices(Structured::kinds);
   Routes routes;
   for (const std::size_t seed : seeds) {
     const Structured problem(seed, size);
     INFO("seed ", seed, ": ", problem.data.rows(), " × ", problem.data.columns(), ", l1 ", problem.model.l1, ", l2 ",
          problem.model.l2);
-    Routes own;
-    const auto t0 = std::chrono::steady_clock::now();
-    problem.is_path ? check_path(problem, own) : check_fit(problem, own);
-    if (getenv("SHOW")) {
-      printf("%zu %zux%zu K%d l1 %.2g l2 %.2g %s %.2fs:", seed, problem.data.rows(), problem.data.columns(),
-             std::ranges::max(problem.data.y) + 1, problem.model.l1, problem.model.l2, problem.is_path ? "path" : "",
-             std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
-      for (auto r : own) printf(" [%s]", r.data());
-      puts("");
-      fflush(stdout);
-    }
-    routes.insert(own.begin(), own.end());
+    problem.is_path ? check_path(problem, routes) : check_fit(problem, routes);
   }
   if (seeds.size() < Structured::kinds) return;
   for (const std::string_view route :
@@ -92,6 +80,17 @@ TEST_CASE("large structured problems end at their optimum, by every route" * doc
         "duality gap from all rows"}) {
     CHECK_MESSAGE(routes.contains(route), "no problem took the route: ", route);
   }
+}
+
+TEST_CASE("a column with three rows in a million gets its coefficient" * doctest::test_suite("large")) {
+  Problem problem{draw({.rows = 1'000'000, .columns = 6}), {.l2 = 1e-6}};
+  transform_column(problem.data.x, 0, 0, 0);
+  for (const std::size_t i : {5U, 500'001U, 999'993U}) {
+    problem.data.x(i, 0) = 1;
+    problem.data.y(i) = i < 999'993 ? 1 : 0;
+  }
+  Routes routes;
+  check_fit(problem, routes);
 }
 
 }  // namespace structured

@@ -1,7 +1,6 @@
 """Files that invite a wrong answer. The right ones come from R, from Newton's method in NumPy or from arithmetic."""
 
 import math
-import random
 
 from command import CASES, CommandTest, column
 
@@ -135,18 +134,16 @@ class Reading(CommandTest):
 
 
 class Solver(CommandTest):
-    def test_twin_columns_do_not_stop_the_fit(self):
-        draw = random.Random(0)
-        lines = [",".join([*(f"x{j}" for j in range(30)), "billed", "paid", "y"])]
-        for row in range(20_000):
-            x, billed = [round(draw.gauss(0, 1), 3) for _ in range(30)], round(draw.lognormvariate(8, 1), 2)
-            is_event = draw.random() < 1 / (1 + math.exp(-sum(x) / 2))
-            lines.append(",".join(map(str, [*x, billed, 0 if row % 7001 == 5 else billed, int(is_event)])))
-        self.write("twins.csv", "\n".join(lines))
-        # More columns can only lower the optimum.
-        narrow = self.result("fit", "twins.csv", "-C", 1, "--drop", "billed,paid")
-        self.assertLess(narrow["objective"], 0.5)
-        self.assertLess(self.result("fit", "twins.csv", "-C", 1)["objective"], narrow["objective"] + 1e-6)
+    def test_twin_columns_do_not_end_a_fit_early(self):
+        result = self.result("fit", CASES / "solver" / "twins.csv.gz", "-C", 1, "--drop", "c")
+        self.assertAlmostEqual(result["objective"], 0.394464012, delta=1e-8)
+
+    def test_a_softmax_with_empty_cells_gets_errors_for_the_rest(self):
+        result = self.result("fit", STATISTICS / "empty-cells.csv.gz", code=3)
+        kinds = column(result, "kind")
+        self.assertIn("-inf", kinds)
+        self.assertEqual([kind == "finite" for kind in kinds], [e is not None for e in column(result, "std_error")])
+        self.assertGreater(kinds.count("finite"), len(kinds) / 2)
 
     def test_a_stream_learns_from_body_temperatures(self):
         result = self.result("fit", CASES / "stream.csv", "--stream", "--model", "m")

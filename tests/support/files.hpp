@@ -11,6 +11,9 @@
 
 namespace test {
 
+/// The made-up files that come with the tests.
+inline std::filesystem::path cases_folder() { return std::filesystem::path(__FILE__).parent_path() / "../cases"; }
+
 inline std::filesystem::path data_file(const std::string& name) {
   const char* folder = std::getenv("XLOGISTIC_DATA");
   return std::filesystem::path(folder != nullptr ? folder : "data") / name;

@@ -1,4 +1,4 @@
 // The families and the objective.
 
 #include "xlogistic/objective/objective.ipp"
-#include "xlogistic/family/make_family.ipp"
+#include "xlogistic/family/family_choice.ipp"

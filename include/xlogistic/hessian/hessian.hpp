@@ -62,7 +62,7 @@ class HessianBuilder {
  private:
   [[nodiscard]] bool is_narrow() const {
     const std::vector<std::size_t>& columns = coordinates_.groups()[0].columns;
-    return spacing_ == 0 && coordinates_.groups().size() > 3 && columns.size() < narrow_width && !getenv("NO_NARROW") &&
+    return spacing_ == 0 && coordinates_.groups().size() > 3 && columns.size() < narrow_width &&
            std::ranges::all_of(coordinates_.groups(), [&](const auto& group) { return group.columns == columns; });
   }
 

@@ -43,7 +43,7 @@ class HessianPlan {
     const bool blocks_fit = outputs_ > 1 && outputs_ * width_ * width_ <= 4 * largest * largest;
     if (outputs_ * width_ <= largest && price(Kind::coupled) <= budget) {
       kind_ = Kind::coupled;
-    } else if (kind_ == Kind::diagonal && blocks_fit && price(Kind::blocks) <= budget && !getenv("NO_BLOCKS")) {
+    } else if (kind_ == Kind::diagonal && blocks_fit && price(Kind::blocks) <= budget) {
       kind_ = Kind::blocks;
     }
   }

@@ -102,7 +102,7 @@ class Preconditioner {
   DiagonalHessian diagonal_;
   HessianBlocks blocks_;
   /// Sparse Gram matrices are always summed in double.
-  bool in_single_precision_ = !objective_.matrix().is_sparse() && !getenv("NO_ROUGH");
+  bool in_single_precision_ = !objective_.matrix().is_sparse();
   /// What the iterations have cost so far.
   double spent_ = 0;
   std::size_t builds_ = 0;

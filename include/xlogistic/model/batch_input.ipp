@@ -15,7 +15,7 @@ XLOGISTIC_ENGINE Observations read_batch(std::size_t rows, const Labels& labels,
   if (options.progress || options.record_objective)
     fail("partial_fit has no iterations to follow; read the report of each batch");
   require_one_for_each_row("y", labels.size(), rows);
-  Observations batch(rows, classes.size());
+  Observations batch(rows, FamilyChoice::unordered(classes.size()));
   const bool is_weightless = rows > 0 && options.weights.size() == rows &&
                              std::ranges::all_of(options.weights, [](double s) { return magnitude_bits(s) == 0; });
   batch.weights = is_weightless ? Vector(rows) : read_weights(options.weights, rows);

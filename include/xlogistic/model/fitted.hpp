@@ -25,7 +25,8 @@ struct Fitted {
   /// As Objective lays them out.
   Vector parameters;
 
-  [[nodiscard]] std::size_t outputs() const { return outputs_for(classes.size()); }
+  [[nodiscard]] FamilyChoice family() const { return FamilyChoice::unordered(classes.size()); }
+  [[nodiscard]] std::size_t outputs() const { return family().outputs(); }
 
   void require_columns(const Matrix& matrix) const {
     if (matrix.columns() != columns) fail("X has ", matrix.columns(), " columns but the model has ", columns);

@@ -24,7 +24,7 @@ XLOGISTIC_ENGINE void Fitted::score(const Matrix& matrix, const Values& given_of
 
 XLOGISTIC_ENGINE void Fitted::probabilities(const Matrix& matrix, const Values& offsets, Logarithm logarithm,
                                             Callback<const Block&> visit) const {
-  const auto family = make_family(classes.size(), matrix.execution().simd);
+  const auto family = this->family().make(matrix.execution().simd);
   score(matrix, offsets, [&](const Block& block) {
     // This many values, 16 kB, fit on any thread's stack and in the first-level cache.
     constexpr std::size_t room = 2048;

@@ -47,7 +47,7 @@ XLOGISTIC_ENGINE FoldFit::FoldFit(const Matrix& matrix, const Responses& all, co
   held_out.add_up();
   const bool has_score = metric != Metric::auc || std::ranges::count(held_out.class_totals, 0.0) == 0;
   weight_ = has_score ? held_out.total : 0;
-  const auto family = make_family(all.classes.size(), matrix.execution().simd);
+  const auto family = all.observations.family.make(matrix.execution().simd);
   path_ = follow_path(matrix, training, options,
                       [&](std::size_t number, const FitReport& /*report*/, const RowTable& scores) {
                         if (has_score) scores_[number] = held_out_score(metric, *family, fold.rows, held_out, scores);

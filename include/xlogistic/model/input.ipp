@@ -49,7 +49,7 @@ XLOGISTIC_ENGINE Responses read_responses(std::size_t rows, const Labels& labels
     fail("y has only one class (", classes.labels()[0],
          !ranks.any(!weights.empty()) ? "" : ", among rows with positive weight", "); a fit needs two");
   }
-  Observations observations(rows, classes.size(), ranks);
+  Observations observations(rows, FamilyChoice::unordered(classes.size()), ranks);
   // A row with no weight may have a label that is no class.
   for (std::size_t i = 0; i < rows; ++i) observations.classes[i] = std::max(classes.find(labels[i]), 0);
   observations.weights = std::move(weights);

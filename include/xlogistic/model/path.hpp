@@ -41,6 +41,7 @@ namespace detail {
 struct FittedPath {
   ClassIndex classes;
   std::size_t columns = 0;
+  std::size_t outputs = 0;
   std::vector<double> strengths;
   std::vector<PathStep> steps;
   /// The same at every strength. Sparse data can have millions, so they are kept once.
@@ -54,7 +55,7 @@ struct FittedPath {
 
   [[nodiscard]] Fitted fitted(std::size_t i) const {
     if (step(i).report.status == Status::cancelled) fail("the path was cancelled before strength number ", i);
-    Fitted result{classes, columns, Vector((columns + 1) * outputs_for(classes.size()))};
+    Fitted result{classes, columns, Vector((columns + 1) * outputs)};
     for (const auto& [index, value] : step(i).parameters) result.parameters[index] = value;
     return result;
   }
@@ -102,7 +103,7 @@ class Path {
 
   /// How many coefficients, not counting intercepts, are not 0.
   [[nodiscard]] std::size_t nonzeros(std::size_t i) const {
-    const std::size_t intercepts = fitted_.columns * detail::outputs_for(fitted_.classes.size());
+    const std::size_t intercepts = fitted_.columns * fitted_.outputs;
     return static_cast<std::size_t>(
         std::ranges::count_if(fitted_.step(i).parameters, [&](const auto& entry) { return entry.first < intercepts; }));
   }

@@ -42,7 +42,11 @@ inline std::vector<double> geometric_grid(const PathFollower& follower, const Pe
 XLOGISTIC_ENGINE FittedPath
 follow_path(const Matrix& matrix, const Responses& responses, const PathOptions& options,
             const std::function<bool(std::size_t, const FitReport&, const RowTable&)>& look) {
-  FittedPath path{responses.classes, matrix.columns(), {options.strengths.begin(), options.strengths.end()}, {}};
+  FittedPath path{responses.classes,
+                  matrix.columns(),
+                  responses.observations.outputs(),
+                  {options.strengths.begin(), options.strengths.end()},
+                  {}};
   // Only which columns the penalty spares matters before the first fit, and that any positive strength tells.
   const double any = path.strengths.empty() ? 1e-100 : *std::ranges::min_element(path.strengths);
   Conditioning conditioning(

@@ -6,7 +6,7 @@ namespace xlogistic::detail {
 
 XLOGISTIC_ENGINE Vector starting_values(const Fitted& fitted, bool intercept, const Matrix& matrix,
                                         const ClassIndex& classes, const FitOptions& options) {
-  const std::size_t outputs = outputs_for(classes.size());
+  const std::size_t outputs = FamilyChoice::unordered(classes.size()).outputs();
   Vector parameters;
   together(options.team, [&] {
     if (options.warm_start && !fitted.parameters.empty()) {

@@ -33,7 +33,7 @@ XLOGISTIC_ENGINE bool Batch::try_to_learn(Callback<const RowTask&, bool&> sweep,
     bool finite = false;
     sweep({matrix_, observations_, columns_, penalty_, intercept_, order, changed(), 0, &scores}, finite);
     const double loss =
-        state.loss + make_family(classes_.size(), matrix_.execution().simd)
+        state.loss + observations_.family.make(matrix_.execution().simd)
                          ->residuals(scores.from(0), matrix_.rows(), observations_.targets(0), WantLoss::yes);
     if (finite && is_finite(loss) && coefficients.are_finite(parameters.data()) &&
         (had_accumulators ? accumulators.are_finite(state.accumulators.data()) : is_all_finite(state.accumulators))) {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "xlogistic/family/make_family.hpp"
+#include "xlogistic/family/family_choice.hpp"
 #include "xlogistic/matrix/vector_kernels.hpp"
 #include "xlogistic/objective/observations.hpp"
 #include "xlogistic/objective/penalty.hpp"
@@ -46,7 +46,7 @@ class Objective {
       : matrix_(matrix),
         observations_(observations),
         penalty_(std::move(penalty)),
-        family_(detail::make_family(observations.class_totals.size(), matrix.execution().simd)),
+        family_(observations.family.make(matrix.execution().simd)),
         intercept_(intercept) {
     if (!intercept) held_.push_back(columns());
   }

@@ -6,7 +6,7 @@
 
 #include "xlogistic/core/array.hpp"
 #include "xlogistic/core/ranks.hpp"
-#include "xlogistic/family/make_family.hpp"
+#include "xlogistic/family/family_choice.hpp"
 #include "xlogistic/matrix/matrix.hpp"
 #include "xlogistic/objective/row_table.hpp"
 
@@ -14,11 +14,17 @@ namespace xlogistic::detail {
 
 /// Everything about the rows except X. In a team these are one rank's rows, and the totals are over all ranks.
 struct Observations {
-  Observations(std::size_t row_count, std::size_t class_count, Ranks holders = {})
-      : ranks(holders), rows(row_count), classes(round_up(row_count)), class_totals(class_count), all_rows(row_count) {
+  Observations(std::size_t row_count, FamilyChoice chosen, Ranks holders = {})
+      : family(chosen),
+        ranks(holders),
+        rows(row_count),
+        classes(round_up(row_count)),
+        class_totals(chosen.classes),
+        all_rows(row_count) {
     for (std::size_t i = rows; i < classes.size(); ++i) classes[i] = -1;
   }
 
+  FamilyChoice family;
   Ranks ranks;
   std::size_t rows;
   Array<std::int32_t> classes;
@@ -34,7 +40,7 @@ struct Observations {
   std::size_t all_rows;
   bool has_offsets = false;
 
-  [[nodiscard]] std::size_t outputs() const { return outputs_for(class_totals.size()); }
+  [[nodiscard]] std::size_t outputs() const { return family.outputs(); }
   [[nodiscard]] std::size_t class_of(std::size_t row) const { return static_cast<std::size_t>(classes[row]); }
   [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
   [[nodiscard]] Targets targets(std::size_t first) const {
@@ -67,7 +73,7 @@ struct Observations {
   }
 
   [[nodiscard]] Observations select(Indices chosen) const {
-    Observations part(chosen.size(), class_totals.size(), ranks);
+    Observations part(chosen.size(), family, ranks);
     if (!weights.empty()) part.weights = Vector(chosen.size());
     if (!offsets.empty()) part.offsets = RowTable(outputs(), chosen.size());
     for (std::size_t r = 0; r < chosen.size(); ++r) {

@@ -134,9 +134,9 @@ class Aliasing {
     constexpr std::size_t batch = 32;  // residuals formed in one pass over X
     for (std::size_t first = 0; first < factor.dropped().size(); first += batch) {
       std::vector<Replacement> suspects;
-      for (const std::size_t slot :
+      for (const std::size_t index :
            Indices(factor.dropped()).subspan(first, std::min(batch, factor.dropped().size() - first)))
-        suspects.push_back(residual_of(factor, slot));
+        suspects.push_back(residual_of(factor, index));
       const Vector squares = sums_of_squares(suspects);
       for (std::size_t s = 0; s < suspects.size(); ++s) {
         const double length = std::sqrt(squares[s] / rows);
@@ -186,14 +186,14 @@ class Aliasing {
     }
   }
 
-  /// The column in a dropped slot, less its regression on the earlier columns that were not dropped.
-  [[nodiscard]] Replacement residual_of(const Cholesky& factor, std::size_t slot) const {
+  /// The column in a dropped index, less its regression on the earlier columns that were not dropped.
+  [[nodiscard]] Replacement residual_of(const Cholesky& factor, std::size_t index) const {
     Vector weights(columns_.size() + 1);
-    factor.dependency(slot, weights.data());
-    Replacement residual{.column = columns_[slot - 1], .constant = weights[0]};
-    for (std::size_t c = 0; c < slot; ++c) {
+    factor.dependency(index, weights.data());
+    Replacement residual{.column = columns_[index - 1], .constant = weights[0]};
+    for (std::size_t c = 0; c < index; ++c) {
       residual.constant -= weights[c + 1] * gram_centre(objective(), columns_[c]);
-      if (c + 1 < slot && weights[c + 1] != 0) residual.others.emplace_back(columns_[c], weights[c + 1]);
+      if (c + 1 < index && weights[c + 1] != 0) residual.others.emplace_back(columns_[c], weights[c + 1]);
     }
     return residual;
   }

@@ -11,7 +11,7 @@ inline double gram_centre(const Conditioned& objective, std::size_t column) {
   return objective.has_intercept() && !objective.matrix().is_sparse() ? objective.statistics(column).mean : 0;
 }
 
-/// The Gram matrix of (1, columns) over some rows of each rank; without an intercept, its first slot stands apart.
+/// The Gram matrix of (1, columns) over some rows of each rank; without an intercept, its first index stands apart.
 inline Symmetric centred_gram(const Conditioned& objective, Indices rows, const Vector& weights, Indices columns) {
   Vector centres(columns.size());
   for (std::size_t c = 0; c < columns.size(); ++c) centres[c] = gram_centre(objective, columns[c]);

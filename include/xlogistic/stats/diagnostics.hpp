@@ -32,17 +32,17 @@ inline std::vector<double> variance_inflation(const Conditioning& conditioning, 
   const Cholesky factor(gram, simd);
   // The objective's columns may be mixtures of the user's. Neither a spread nor a slope depends on the intercept.
   const auto in_slots = [&](const Vector& by_column) {
-    Vector slots(columns.size() + 1);
-    for (std::size_t c = 0; c < columns.size(); ++c) slots[c + 1] = by_column[columns[c]];
-    return slots;
+    Vector entries(columns.size() + 1);
+    for (std::size_t c = 0; c < columns.size(); ++c) entries[c + 1] = by_column[columns[c]];
+    return entries;
   };
   std::vector<double> factors(objective.columns(), std::numeric_limits<double>::quiet_NaN());
   for (const std::size_t j : columns) {
     const Vector column = in_slots(conditioning.composition(j));
-    const auto product = [&](std::size_t slot) { return dot(simd, gram[slot], column.data(), column.size()); };
+    const auto product = [&](std::size_t index) { return dot(simd, gram[index], column.data(), column.size()); };
     double spread = -product(0) * product(0) / gram[0][0];
-    for (std::size_t slot = 1; slot < column.size(); ++slot)
-      spread += column[slot] != 0 ? column[slot] * product(slot) : 0;
+    for (std::size_t index = 1; index < column.size(); ++index)
+      spread += column[index] != 0 ? column[index] * product(index) : 0;
     const Vector slope = in_slots(conditioning.recipe(j));
     Vector solved = slope;
     factor.solve(solved.data());

@@ -19,8 +19,8 @@ using Directions = std::vector<Vector>;
 /// are left out.
 class Information {
  public:
-  /// `held`, unless empty, lists the ascending slots to leave out instead of the pinned ones. `noise` is the share of a
-  /// pivot that may be rounding.
+  /// `held`, unless empty, lists the ascending indices to leave out instead of the pinned ones. `noise` is the share of
+  /// a pivot that may be rounding.
   Information(Conditioned& objective, const Point& point, Indices held = {}, double noise = Cholesky::rounding)
       : coordinates_(Coordinates::all(objective)), size_(objective.size()) {
     Curvature curvature(objective);
@@ -28,39 +28,39 @@ class Information {
     Symmetric matrix = HessianBuilder(curvature, coordinates_, {}).build();
     const std::size_t width = objective.movable_columns().size() + 1;
     if (held.empty()) held = pinned_ = pin_each_column(matrix);
-    for (std::size_t slot = 0; slot < matrix.size(); ++slot) {
-      if ((slot % width == 0 && !objective.has_intercept()) || std::ranges::binary_search(held, slot)) continue;
-      (matrix[slot][slot] > 0 ? slots_ : empty_slots_).push_back(slot);
+    for (std::size_t index = 0; index < matrix.size(); ++index) {
+      if ((index % width == 0 && !objective.has_intercept()) || std::ranges::binary_search(held, index)) continue;
+      (matrix[index][index] > 0 ? estimated_ : empty_).push_back(index);
     }
-    if (slots_.size() < matrix.size()) matrix = restricted(matrix);
+    if (estimated_.size() < matrix.size()) matrix = restricted(matrix);
     factor_ = Cholesky(std::move(matrix), objective.execution().simd, noise);
   }
 
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
-  [[nodiscard]] bool is_singular() const { return factor_.is_singular() || !empty_slots_.empty(); }
+  [[nodiscard]] bool is_singular() const { return factor_.is_singular() || !empty_.empty(); }
   [[nodiscard]] double log_determinant() const { return factor_.log_determinant(); }
 
   /// The inverse times a gradient.
   [[nodiscard]] Vector solve(const Vector& gradient) const {
-    Vector slots(coordinates_.size());
-    coordinates_.gather(gradient, slots.data());
-    return solve_slots(std::move(slots));
+    Vector entries(coordinates_.size());
+    coordinates_.gather(gradient, entries.data());
+    return solve_in_coordinates(std::move(entries));
   }
 
-  /// The same for a gradient that is already in the slots.
-  [[nodiscard]] Vector solve_slots(Vector slots) const {
-    // The factor's rows are a subsequence of the slots, so they can be gathered in place.
-    for (std::size_t row = 0; row < slots_.size(); ++row) slots[row] = slots[slots_[row]];
-    factor_.solve(slots.data());
-    return as_step(slots);
+  /// The same for a gradient that is already in the coordinates.
+  [[nodiscard]] Vector solve_in_coordinates(Vector entries) const {
+    // The factor's rows are a subsequence of the coordinates, so they can be gathered in place.
+    for (std::size_t row = 0; row < estimated_.size(); ++row) entries[row] = entries[estimated_[row]];
+    factor_.solve(entries.data());
+    return as_step(entries);
   }
 
   /// The inverse, times scale².
   [[nodiscard]] Directions inverse(double scale) const {
     const Symmetric root = factor_.inverse_of_transpose();
     Directions result;
-    Vector values(slots_.size());
-    for (std::size_t row = 0; row < slots_.size(); ++row) {
+    Vector values(estimated_.size());
+    for (std::size_t row = 0; row < estimated_.size(); ++row) {
       if (std::ranges::binary_search(factor_.dropped(), row)) continue;
       for (std::size_t j = 0; j <= row; ++j) values[j] = scale * root[row][j];
       result.push_back(as_step(values));
@@ -68,15 +68,15 @@ class Information {
     return result;
   }
 
-  /// A basis of the steps that change no margin that has any curvature, and no held slot.
+  /// A basis of the steps that change no margin that has any curvature, and no held index.
   [[nodiscard]] Directions flat_directions() const {
     Directions result;
-    for (const std::size_t slot : empty_slots_) {
-      Vector slots(coordinates_.size());
-      slots[slot] = 1;
-      coordinates_.scatter(slots.data(), result.emplace_back(size_));
+    for (const std::size_t index : empty_) {
+      Vector entries(coordinates_.size());
+      entries[index] = 1;
+      coordinates_.scatter(entries.data(), result.emplace_back(size_));
     }
-    Vector values(slots_.size());
+    Vector values(estimated_.size());
     for (const std::size_t row : factor_.dropped()) {
       factor_.dependency(row, values.data());
       result.push_back(as_step(values));
@@ -84,11 +84,11 @@ class Information {
     return result;
   }
 
-  /// The pinned slots and one for each flat direction, ascending. With these held, no flat direction is left.
-  [[nodiscard]] std::vector<std::size_t> flat_slots() const {
-    std::vector<std::size_t> result = empty_slots_;
+  /// The pinned indices and one for each flat direction, ascending. With these held, no flat direction is left.
+  [[nodiscard]] std::vector<std::size_t> flat_indices() const {
+    std::vector<std::size_t> result = empty_;
     result.insert(result.end(), pinned_.begin(), pinned_.end());
-    for (const std::size_t row : factor_.dropped()) result.push_back(slots_[row]);
+    for (const std::size_t row : factor_.dropped()) result.push_back(estimated_[row]);
     std::sort(result.begin(), result.end());
     return result;
   }
@@ -106,28 +106,28 @@ class Information {
   }
 
   [[nodiscard]] Symmetric restricted(const Symmetric& matrix) const {
-    Symmetric part(slots_.size());
-    for (std::size_t a = 0; a < slots_.size(); ++a) {
-      for (std::size_t b = a; b < slots_.size(); ++b) part[a][b] = matrix[slots_[a]][slots_[b]];
+    Symmetric part(estimated_.size());
+    for (std::size_t a = 0; a < estimated_.size(); ++a) {
+      for (std::size_t b = a; b < estimated_.size(); ++b) part[a][b] = matrix[estimated_[a]][estimated_[b]];
     }
     return part;
   }
 
   /// From one value for each row of the factor.
   [[nodiscard]] Vector as_step(const Vector& values) const {
-    Vector slots(coordinates_.size());
-    for (std::size_t row = 0; row < slots_.size(); ++row) slots[slots_[row]] = values[row];
+    Vector entries(coordinates_.size());
+    for (std::size_t row = 0; row < estimated_.size(); ++row) entries[estimated_[row]] = values[row];
     Vector step(size_);
-    coordinates_.scatter(slots.data(), step);
+    coordinates_.scatter(entries.data(), step);
     return step;
   }
 
   Coordinates coordinates_;
   std::size_t size_;
-  /// The slot behind each row of the factor.
-  std::vector<std::size_t> slots_;
+  /// The index behind each row of the factor.
+  std::vector<std::size_t> estimated_;
   /// Slots with no curvature at all, which need not be factorised to be found flat.
-  std::vector<std::size_t> empty_slots_;
+  std::vector<std::size_t> empty_;
   std::vector<std::size_t> pinned_;
   Cholesky factor_;
 };

@@ -30,8 +30,8 @@ class Likelihood {
 
   [[nodiscard]] Conditioned& objective() const { return objective_; }
 
-  /// Keeps some ascending slots of the information where they are, in the states that are made from now on.
-  void hold(std::vector<std::size_t> slots) { held_slots_ = std::move(slots); }
+  /// Keeps some ascending indices of the information where they are, in the states that are made from now on.
+  void hold(std::vector<std::size_t> indices) { held_ = std::move(indices); }
 
   [[nodiscard]] State at(Vector parameters) const { return with_curvature(evaluated(std::move(parameters))); }
 
@@ -129,7 +129,7 @@ class Likelihood {
   }
 
   [[nodiscard]] State with_curvature(Point point) const {
-    Information information(objective_, point, held_slots_);
+    Information information(objective_, point, held_);
     if (!firth_ || point.value == overflowed) return {std::move(point), std::move(information)};
     return with_firth_term(std::move(point), information);
   }
@@ -168,7 +168,7 @@ class Likelihood {
 
   Conditioned& objective_;
   bool firth_;
-  std::vector<std::size_t> held_slots_;
+  std::vector<std::size_t> held_;
 };
 
 }  // namespace xlogistic::detail

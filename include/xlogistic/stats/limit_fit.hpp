@@ -109,7 +109,7 @@ class LimitFit {
     const double noise = std::min(Cholesky::rounding + rows * std::numeric_limits<double>::epsilon(), most_noise);
     const Information information(objective, origin, {}, noise);
     flat_ = information.flat_directions();
-    likelihood_.hold(information.flat_slots());
+    likelihood_.hold(information.flat_indices());
   }
 
   Overlap overlap_;

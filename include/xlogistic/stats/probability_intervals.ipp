@@ -32,7 +32,7 @@ XLOGISTIC_ENGINE ProbabilityIntervals probability_intervals(const Summary& summa
     }
   };
   const std::size_t parts = matrix.parts(summary.covariance_root.size());
-  for_each_row_effects(matrix, outputs_for(classes), summary.covariance_root, parts, on_row);
+  for_each_row_effects(matrix, summary.model.intercepts().size(), summary.covariance_root, parts, on_row);
   return result;
 }
 

@@ -81,19 +81,19 @@ class Sandwich {
     return meat;
   }
 
-  /// Adds weight·(p - y)·x, in the slots of the information.
+  /// Adds weight·(p - y)·x, in the coordinates of the information.
   void add_score(std::size_t i, double weight, double* score) const {
     if (weight == 0) return;
     const Coordinates& coordinates = information_.coordinates();
     for (const Coordinates::Group& group : coordinates.groups()) {
       const bool is_own = objective_.observations().class_of(i) == (objective_.outputs() == 1 ? 1 : group.output);
       const double residual = weight * (curvature_.probabilities(group.output)[i] - (is_own ? 1 : 0));
-      double* slots = score + group.first;
-      slots[0] += residual;
-      add_scaled(objective_.execution().simd, slots, -residual, &coordinates.centres[group.first],
-                 group.columns.size() + 1, slots);
+      double* entries = score + group.first;
+      entries[0] += residual;
+      add_scaled(objective_.execution().simd, entries, -residual, &coordinates.centres[group.first],
+                 group.columns.size() + 1, entries);
       objective_.matrix().read_row(
-          i, [&](std::size_t j, double value) { slots[places_[j]] += places_[j] != 0 ? residual * value : 0; });
+          i, [&](std::size_t j, double value) { entries[places_[j]] += places_[j] != 0 ? residual * value : 0; });
     }
   }
 
@@ -116,13 +116,13 @@ class Sandwich {
     meat.isolate(0);  // the panel's own column of ones
     const Cholesky root(std::move(meat), objective_.execution().simd);
     Directions result(size);
-    run_shares(size, parts_for(objective_.execution(), size * size * size), [&](std::size_t /*part*/, Range slots) {
-      for (std::size_t slot = slots.begin + 1; slot <= slots.end; ++slot) {
-        if (std::ranges::binary_search(root.dropped(), slot)) continue;
+    run_shares(size, parts_for(objective_.execution(), size * size * size), [&](std::size_t /*part*/, Range range) {
+      for (std::size_t index = range.begin + 1; index <= range.end; ++index) {
+        if (std::ranges::binary_search(root.dropped(), index)) continue;
         Vector row(size);
-        for (std::size_t later = slot; later <= size; ++later)
-          row[later - 1] = std::sqrt(factor) * root.upper()[slot][later];
-        result[slot - 1] = information_.solve_slots(std::move(row));
+        for (std::size_t later = index; later <= size; ++later)
+          row[later - 1] = std::sqrt(factor) * root.upper()[index][later];
+        result[index - 1] = information_.solve_in_coordinates(std::move(row));
       }
     });
     std::erase_if(result, [](const Vector& direction) { return direction.empty(); });
@@ -132,7 +132,7 @@ class Sandwich {
   Conditioned& objective_;
   const Information& information_;
   Curvature curvature_;
-  /// Each column's slot within a group; 0 for none.
+  /// Each column's index within a group; 0 for none.
   Array<std::size_t> places_;
 };
 

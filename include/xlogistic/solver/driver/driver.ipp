@@ -28,10 +28,6 @@ XLOGISTIC_ENGINE Status Driver::run(Point& point, Monitor& monitor) {
       if (method_ < Method::newton || !has_handed_over_) report.solver = steps().name();
       if (report.route.empty() || report.route.back() != steps().name()) report.route.push_back(steps().name());
     }
-    if (getenv("TRACE"))
-      fprintf(stderr, "%s it %zu F %.12g dec %.3g gap %.3g allowed %.3g exact %d sing %d\n", steps().name().data(),
-              iterations_, point.value, proposal.decrease, proposal.gap, allowed_gap_, proposal.is_exact,
-              proposal.is_singular);
     const std::optional<Status> status = iterate(point, proposal, monitor);
     // The steps may be creeping along a weak direction, so it is searched every few rounds as well as at the end.
     constexpr std::size_t rounds_between_searches = 4;

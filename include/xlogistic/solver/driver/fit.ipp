@@ -25,7 +25,7 @@ inline void start_from_path(Conditioned& objective, Point& point, Monitor& monit
   const double l2 = penalty.l2;
   if (l1 == 0 || objective.can_separate() || !Costs(objective).is_short()) return;
   // Down to this share of the largest strength, a fit from 0 is faster.
-  const double very_weak = getenv("WEAK") ? atof(getenv("WEAK")) : 0.003;
+  constexpr double very_weak = 5e-4;
   const double largest = largest_l1(objective, point);
   if (l1 >= very_weak * largest) return;
 
@@ -62,7 +62,7 @@ inline Status drive(const Plan& plan, Conditioned& objective, Vector& parameters
 /// From no starting values, the default fit first looks for a smaller problem that saves time.
 inline Status reduce_and_drive(const Plan& plan, Conditioned& objective, Vector& parameters, Monitor& monitor) {
   const bool may_reduce = plan.method == Method::automatic && is_zero(parameters);
-  if (may_reduce && MergedColumns::pays(objective) && !getenv("NO_MERGE")) {
+  if (may_reduce && MergedColumns::pays(objective)) {
     monitor.report().route.emplace_back("merged columns");
     MergedColumns merged(objective);
     Vector fewer(merged.objective().size());
@@ -71,7 +71,7 @@ inline Status reduce_and_drive(const Plan& plan, Conditioned& objective, Vector&
     objective.count_passes(merged.objective().passes());
     return status;
   }
-  if (may_reduce && Subsample::pays(objective) && !getenv("NO_SUB")) {
+  if (may_reduce && Subsample::pays(objective)) {
     monitor.report().route.emplace_back("start from a sample");
     Subsample part(objective);
     Unwatched side;
@@ -125,7 +125,7 @@ XLOGISTIC_ENGINE Status fit(const Plan& plan, Objective& objective, Vector& para
   require_positive("tolerance", plan.tolerance);
   if (plan.memory > History::largest) fail("memory must be at most ", History::largest, ", but is ", plan.memory);
   // The dual goes first, because conditioning a wide X would take as long as its whole fit.
-  if (plan.method == Method::automatic && !getenv("NO_DUAL")) {
+  if (plan.method == Method::automatic) {
     if (const auto status = DualAscent(objective, plan.tolerance).run(parameters, monitor)) return *status;
   }
   Conditioning conditioning(objective);

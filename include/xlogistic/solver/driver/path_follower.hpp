@@ -96,7 +96,7 @@ class PathFollower {
   void choose_pool(double strength) {
     std::vector<std::size_t> likely = screening_.likely_columns(point_, strength);
     if (pool_ && std::ranges::includes(pool_->columns(), likely)) return;
-    const bool is_worth_a_copy = screening_.is_worth_a_copy(likely) && !getenv("NO_POOL");
+    const bool is_worth_a_copy = screening_.is_worth_a_copy(likely);
     if (!pool_ && !is_worth_a_copy) return;
     driver_.reset();
     pool_.reset();

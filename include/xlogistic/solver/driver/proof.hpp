@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "xlogistic/solver/proximal/working_set.hpp"
 #include "xlogistic/hessian/costs.hpp"
 #include "xlogistic/hessian/duality_gap.hpp"
+#include "xlogistic/solver/proximal/working_set.hpp"
 
 namespace xlogistic::detail {
 
@@ -101,7 +101,8 @@ class Proof {
     set.choose(point, spare);
     std::vector<std::size_t> parameters = set.with_spare();
     if (leans_on_ridge)
-      std::erase_if(parameters, [&](std::size_t p) { return ridge_answers_for(p / objective_.outputs(), point.value); });
+      std::erase_if(parameters,
+                    [&](std::size_t p) { return ridge_answers_for(p / objective_.outputs(), point.value); });
     return parameters;
   }
 
@@ -157,7 +158,6 @@ class Proof {
       constexpr double stale = 10;
       gap_ = bound_->at(point);
       looseness_ = gap_ / decrease;
-      if (getenv("TRACE")) fprintf(stderr, "  old bound %.3g loose %.3g\n", gap_, looseness_);
       if (gap_ <= allowed_ || looseness_ < stale * first_looseness_) return;
     }
     // Along a path the active set grows, and the rows must grow with it.
@@ -170,9 +170,6 @@ class Proof {
       may_take_spare_ = false;
     if (!may_take_spare_) rebuild(point, 0);
     first_looseness_ = looseness_ = gap_ / decrease;
-    if (getenv("TRACE"))
-      fprintf(stderr, "  new bound %.3g loose %.3g rows %zu ridge %d passes %.3g next %.3g spare %d\n", gap_,
-              looseness_, design_->rows, design_->leans_on_ridge, design_->passes, next_passes_, may_take_spare_);
   }
 
   void rebuild(const Point& point, double spare) {
