@@ -16,7 +16,7 @@ namespace test {
 struct Problem {
   Data data;
   xl::ModelOptions model;
-  xl::FitOptions fit;
+  xl::FitOptions fit{};
   bool sparse = false;
 
   /// Whether some coefficient can grow at no cost.
