@@ -93,4 +93,32 @@ TEST_CASE("a column with three rows in a million gets its coefficient" * doctest
   check_fit(problem, routes);
 }
 
+TEST_CASE("columns that differ slightly in every row are told apart past the largest matrix" *
+          doctest::test_suite("large")) {
+  // The labels follow the difference of the first two columns. The others are indicators of a few rows each.
+  constexpr std::size_t rows = 20'000;
+  constexpr std::size_t columns = 4100;
+  constexpr double difference = 1e-5;
+  const Data data = draw({.rows = rows, .columns = 2});
+  const auto fit = [&](double shared, double scale, double factor) {
+    std::vector<double> values;
+    std::vector<int> indices;
+    std::vector<int> offsets{0};
+    for (std::size_t i = 0; i < rows; ++i) {
+      values.insert(values.end(), {data.x(i, 0), shared * data.x(i, 0) + scale * data.x(i, 1), 1e-7});
+      indices.insert(indices.end(), {0, 1, static_cast<int>(2 + i % (columns - 2))});
+      offsets.push_back(static_cast<int>(values.size()));
+    }
+    std::vector<double> factors(columns, 1);
+    factors[1] = factor;
+    Model model({.l2 = 1e-14, .penalty_factors = factors});
+    const xl::FitReport report = model.fit(xl::CsrView<double, int>(rows, columns, values, indices, offsets), data.y);
+    CHECK(report.converged());
+    return report.objective;
+  };
+  // With the difference as a column of its own, and the penalty that the two large coefficients had, the problem is
+  // easy and the same but for the cross term of the ridge, which is about 1e-9.
+  CHECK(fit(1, difference, 1) == doctest::Approx(fit(0, 1, 2 / (difference * difference))).epsilon(1e-7));
+}
+
 }  // namespace structured

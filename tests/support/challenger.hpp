@@ -1,11 +1,14 @@
 #pragma once
 
-// Tries to beat a fit: damped Newton steps from its coefficients, in long double, sharing no code with the library.
-// Small slopes prove little where columns are nearly collinear, and this measures what they still hide.
+// Tries to beat a fit: damped Newton steps from its coefficients, sharing no code with the library. They are in long
+// double, except for the heavy parts of a large problem. Small slopes prove little where columns are nearly collinear,
+// and this measures what they still hide.
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -123,33 +126,50 @@ class Challenger {
       derivatives->slopes[p] = term.ridge * u[p];
       derivatives->hessian[p][p] = term.ridge;
     }
-    for (std::size_t i = 0; i < shares_.size(); ++i) value += shares_[i] * row_loss(u, i, derivatives);
+    return value + (is_large() ? loss(narrow_z_, u, derivatives) : loss(z_, u, derivatives));
+  }
+
+  /// Each row is worked out in `Real`, and the losses are summed in long double.
+  template <std::floating_point Real>
+  Wide loss(const std::vector<Real>& z, const List& wide_u, Derivatives* derivatives) const {
+    const std::vector<Real> u(wide_u.begin(), wide_u.end());
+    std::vector<Real> slopes(u.size());
+    std::vector<Real> p(std::max<std::size_t>(outputs_, 2));
+    Wide value = 0;
+    for (std::size_t i = 0; i < shares_.size(); ++i)
+      value += shares_[i] * row_loss(&z[i * width_], u, i, p, slopes, derivatives);
+    for (std::size_t n = 0; derivatives != nullptr && n < slopes.size(); ++n) derivatives->slopes[n] += slopes[n];
     return value;
   }
 
-  Wide row_loss(const List& u, std::size_t i, Derivatives* derivatives) const {
-    const std::size_t first = outputs_ == 1 ? 1 : 0;  // of two classes, the first has score 0
+  template <std::floating_point Real>
+  Real row_loss(const Real* z, const std::vector<Real>& u, std::size_t i, std::vector<Real>& p,
+                std::vector<Real>& slopes, Derivatives* derivatives) const {
+    const std::size_t first = p.size() - outputs_;  // of two classes, the first has score 0
     const auto label = static_cast<std::size_t>(labels_(i));
-    const Wide* z = &z_[i * width_];
-    List p(first + outputs_);
+    p[0] = 0;
     for (std::size_t k = 0; k < outputs_; ++k) {
-      p[first + k] = offsets_.empty() ? 0 : offsets_[i * outputs_ + k];
-      for (std::size_t j = 0; j < width_; ++j) p[first + k] += u[k * width_ + j] * z[j];
+      const Real offset = offsets_.empty() ? 0 : offsets_[i * outputs_ + k];
+      p[first + k] = std::transform_reduce(z, z + width_, &u[k * width_], offset);
     }
     const auto best = static_cast<std::size_t>(std::ranges::max_element(p) - p.begin());
-    const Wide highest = p[best];
-    const Wide behind = highest - p[label];
-    Wide others = 0;
-    for (std::size_t k = 0; k < p.size(); ++k) others += k == best ? 0 : std::exp(p[k] - highest);
-    for (Wide& value : p) value = std::exp(value - highest) / (1 + others);
+    const Real highest = p[best];
+    const Real behind = highest - p[label];
+    Real others = 0;
+    for (std::size_t k = 0; k < p.size(); ++k) {
+      p[k] = std::exp(p[k] - highest);
+      others += k == best ? 0 : p[k];
+    }
+    for (Real& value : p) value /= 1 + others;
+    const auto share = static_cast<Real>(shares_[i]);
     for (std::size_t k = 0; derivatives != nullptr && k < outputs_; ++k) {
-      const Wide rest = first + k == best ? others / (1 + others) : 1 - p[first + k];
-      for (std::size_t j = 0; j < width_; ++j)
-        derivatives->slopes[k * width_ + j] += shares_[i] * (first + k == label ? -rest : p[first + k]) * z[j];
+      const Real rest = first + k == best ? others / (1 + others) : 1 - p[first + k];
+      const Real residual = share * (first + k == label ? -rest : p[first + k]);
+      for (std::size_t j = 0; j < width_; ++j) slopes[k * width_ + j] += residual * z[j];
       for (std::size_t l = 0; l <= k; ++l) {
-        const Wide weight = shares_[i] * p[first + k] * (l == k ? rest : -p[first + l]);
+        const Real weight = share * p[first + k] * (l == k ? rest : -p[first + l]);
         is_large() ? derivatives->weights.push_back(static_cast<double>(weight))
-                   : add_outer(weight, z, k, l, derivatives->hessian);
+                   : add_outer(weight, &z_[i * width_], k, l, derivatives->hessian);
       }
     }
     return behind + std::log1p(others);
@@ -216,7 +236,7 @@ class Challenger {
   Wide search(List& u, Wide value, const Derivatives& at, const std::vector<std::size_t>& free,
               const std::vector<std::pair<Wide, Wide>>& ranges) const {
     for (const Wide damping : {is_large() ? 1e-13L : 1e-16L, 1e-9L, 1e-3L, 10.0L}) {
-      const List direction = solve(at, free, damping);
+      const List direction = is_large() ? solve<double>(at, free, damping) : solve<Wide>(at, free, damping);
       for (const Wide length : {1.0L, 0.2L, 0.01L}) {
         List next = u;
         for (std::size_t f = 0; f < free.size(); ++f)
@@ -232,17 +252,18 @@ class Challenger {
   }
 
   /// (H + damping·diag H)⁻¹·slopes over the free parameters, by Cholesky.
+  template <std::floating_point Real>
   static List solve(const Derivatives& at, const std::vector<std::size_t>& free, Wide damping) {
     const std::size_t size = free.size();
-    std::vector<List> root(size, List(size));
+    std::vector<std::vector<Real>> root(size, std::vector<Real>(size));
     List x(size);
     for (std::size_t a = 0; a < size; ++a) {
-      const Wide least = damping * at.hessian[free[a]][free[a]] + 1e-300L;
+      const auto least = static_cast<Real>(damping * at.hessian[free[a]][free[a]] + 1e-300L);
       x[a] = at.slopes[free[a]];
       for (std::size_t b = 0; b <= a; ++b) {
-        Wide sum = at.hessian[free[a]][free[b]];
-        for (std::size_t c = 0; c < b; ++c) sum -= root[a][c] * root[b][c];
-        root[a][b] = b < a ? sum / root[b][b] : std::sqrt(std::max(sum, 0.0L) + least);
+        const Real sum = static_cast<Real>(at.hessian[free[a]][free[b]]) -
+                         std::transform_reduce(root[a].data(), &root[a][b], root[b].data(), Real{0});
+        root[a][b] = b < a ? sum / root[b][b] : std::sqrt(std::max(sum, Real{0}) + least);
         x[a] = b < a ? x[a] - root[a][b] * x[b] : x[a] / root[a][a];
       }
     }

@@ -156,7 +156,7 @@ class Structured : public Problem, Chance {
     if (kind < 2) model.l2 = strength(-0.5, one_in(4) ? 4 : 0.5);
     if (kind == 2) model.l1 = strength(0.7, 1.3);
     if (kind == 3) model.l1 = strength(-1.7, -1.3);
-    if (kind == 6) model.l1 = strength(1.5, 3);
+    if (kind == 6) model.l1 = strength(2.5, 3.5);
     is_path = kind == 3 || (kind > 6 && one_in(8));
     if (kind <= 3 || kind == 6) return;
     const std::size_t choice = kind <= 5 ? 0 : random.below(is_path ? 9 : 10);

@@ -15,6 +15,7 @@ struct ConjugateGradients {
   Callback<Vector&> precondition;
   /// Given the first residual's size rᵀM⁻¹r, returns the size at which to stop.
   Borrowed<double, double> enough;
+  /// Past this many, a new Newton step from a better point gains more. The caller sees the residual that is left.
   std::size_t iterations = 500;
 
   /// Returns the last residual's size.

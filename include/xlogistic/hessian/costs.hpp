@@ -10,13 +10,13 @@ namespace xlogistic::detail {
 /// A sample for a Hessian is sized as if there were this many more parameters, so that a small one is not all chance.
 inline constexpr double spare_sample = 50;
 
-/// Up to this many parameters a matrix always has the last word, because conjugate gradients can take hundreds of
+/// Up to this many parameters the exact Hessian is always affordable, because conjugate gradients can take hundreds of
 /// passes on the nearly collinear columns of a table.
 inline constexpr double modest_matrix = 1000;
 
 /// Rough prices for choosing between methods, in nanoseconds of one recent core or in passes over X. They depend on the
-/// data's shape alone, never on a clock, so the choice is the same on every run and every rank. This is also the only
-/// place where the choice of a method knows how X is stored.
+/// data's shape alone, never on a clock, so the choice is the same on every run and every rank.  The solvers ask this
+/// class, and never how X is stored.
 class Costs {
  public:
   /// The size of a Hessian over some of the parameters, with the intercepts.

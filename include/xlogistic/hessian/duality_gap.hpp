@@ -13,10 +13,10 @@
 
 namespace xlogistic::detail {
 
-/// An upper bound on F - F* that no approximation can make too small.
+/// An upper bound on F - F* that holds for any Hessian and any rows. Gradients within rounding of 0 count as 0.
 ///
 /// Take any probabilities q in place of the model's p, and let g(q) be the gradient that they would give. Weak duality
-/// says that
+/// (Boyd and Vandenberghe, 2004, chapter 5) says that
 ///
 ///     F - F*  ≤  Σᵢ sᵢ·KL(qᵢ‖pᵢ)/S  +  Σⱼ gⱼ(q)²/(2·ridgeⱼ)
 ///

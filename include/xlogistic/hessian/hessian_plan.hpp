@@ -32,7 +32,9 @@ class HessianPlan {
     return sample() >= rows_ * (kind_ == Kind::coupled ? costs_.edges() : 1);
   }
 
-  void enlarge_sample(double factor) { rows_per_parameter_ *= factor; }
+  void enlarge_sample(double factor) {
+    rows_per_parameter_ = std::min(factor * rows_per_parameter_, first_rows_per_parameter * rows_ * costs_.edges());
+  }
   void fall_back() { kind_ = Kind::diagonal; }
 
   /// Takes the best kind that `budget` pays for. Only the diagonal can be restricted to an orthant.

@@ -32,11 +32,11 @@ struct Unknown {
   /// Moves to the minimum, given the loss's slope and curvature here. Returns the change and adds the decrease.
   double minimise(double slope, double curvature, double& decrease) {
     const double total = curvature + ridge;
-    const double descent = curvature * value - slope;                // how steeply the loss falls at 0
-    const double excess = std::max(std::abs(descent) - lasso, 0.0);  // soft thresholding
+    // The loss's model decreases at this rate at 0, and the L1 term takes its share of that.
+    const double excess = soft_threshold(curvature * value - slope, lasso);
     const bool is_flat = total == 0 && slope == 0 && lasso == 0;
     if (excess == 0 && (value == 0 || is_flat)) return 0;
-    const double best = std::clamp(std::copysign(excess, descent) / std::max(total, 1e-100), lower, upper);
+    const double best = std::clamp(excess / std::max(total, 1e-100), lower, upper);
     const double change = best - value;
     decrease -= change * (slope + curvature / 2 * change + ridge / 2 * (best + value)) +
                 lasso * (std::abs(best) - std::abs(value));
@@ -91,6 +91,10 @@ class SweepProgress {
     exact_ = true;
   }
 
+  /// The solve ran out of rounds, so nothing is known of what is left.
+  void cut_short() { is_cut_short_ = true; }
+
+  [[nodiscard]] bool is_cut_short() const { return is_cut_short_; }
   [[nodiscard]] double total() const { return total_; }
   /// What is left if the decreases keep shrinking at their recent rate.
   [[nodiscard]] double left() const { return exact_ ? 0 : last_ * rate_ / (1 - rate_); }
@@ -105,6 +109,7 @@ class SweepProgress {
   double total_ = 0;
   double rate_ = 0;
   bool exact_ = false;
+  bool is_cut_short_ = false;
 };
 
 }  // namespace xlogistic::detail

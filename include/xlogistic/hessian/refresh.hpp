@@ -39,7 +39,8 @@ class RefreshPolicy {
   static bool asks_for_better(Reason reason) { return reason == Reason::slow || reason == Reason::contradicted; }
 
   [[nodiscard]] Reason reason(double value) const {
-    // Curvature changes with the scores, and their mean square change is about the objective's relative decrease.
+    // Curvature changes with the scores, so the matrix is out of date once the objective is below this share of its
+    // value when the matrix was formed.
     constexpr double moved_far = 0.7;
     if (is_contradicted_) return Reason::contradicted;
     if (slow_steps_ >= patience_) return Reason::slow;

@@ -47,7 +47,7 @@ follow_path(const Matrix& matrix, const Responses& responses, const PathOptions&
                   responses.observations.outputs(),
                   {options.strengths.begin(), options.strengths.end()},
                   {}};
-  // Only which columns the penalty spares matters before the first fit, and that any positive strength tells.
+  // Conditioning only needs to know which columns are unpenalised, so any positive strength will do.
   const double any = path.strengths.empty() ? 1e-100 : *std::ranges::min_element(path.strengths);
   Conditioning conditioning(
       Objective(matrix, responses.observations, read_penalty(options.at(any), matrix.columns()), options.intercept));

@@ -16,6 +16,9 @@ namespace xlogistic::detail {
 /// Stands for no bound. Finite, because -ffast-math assumes that everything is.
 inline constexpr double unbounded = std::numeric_limits<double>::max();
 
+/// The proximal operator of threshold·|v|.
+inline double soft_threshold(double v, double threshold) { return v - std::clamp(v, -threshold, threshold); }
+
 /// Σⱼ factorⱼ·(l2/2·‖unitⱼ·wⱼ‖² + l1·‖unitⱼ·wⱼ‖₁), with lowerⱼ ≤ wⱼ ≤ upperⱼ.
 /// The arrays have one more entry than X has columns: the intercept, whose factor is 0.
 struct Penalty {
@@ -36,7 +39,10 @@ struct Penalty {
 
   /// The strengths of the L2 and L1 terms for one column.
   [[nodiscard]] double ridge(std::size_t column) const { return times_square(l2 * factors[column], units[column]); }
-  [[nodiscard]] double lasso(std::size_t column) const { return l1 * factors[column] * units[column]; }
+  [[nodiscard]] double lasso(std::size_t column) const { return lasso(column, l1); }
+  [[nodiscard]] double lasso(std::size_t column, double strength) const {
+    return strength * factors[column] * units[column];
+  }
   /// Whether the column is unpenalised. The strengths above can underflow to 0, so they do not decide that.
   [[nodiscard]] bool spares(std::size_t column) const {
     return (l1 == 0 && l2 == 0) || factors[column] == 0 || units[column] == 0;
@@ -89,8 +95,7 @@ struct Penalty {
 
   /// The same for one coefficient of a column: a soft threshold, and then the bounds.
   [[nodiscard]] double proximal(std::size_t column, double v, double step) const {
-    const double threshold = step * lasso(column);
-    return std::clamp(v - std::clamp(v, -threshold, threshold), lowest(column), highest(column));
+    return std::clamp(soft_threshold(v, step * lasso(column)), lowest(column), highest(column));
   }
 
   /// The same for xtensor expressions.

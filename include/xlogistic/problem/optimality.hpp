@@ -59,7 +59,7 @@ inline double largest_l1(const Conditioned& objective, const Point& point) {
   const Penalty& penalty = objective.penalty();
   double largest = 0;
   for (const std::size_t j : objective.movable_columns()) {
-    const double weight = penalty.factors[j] * penalty.units[j];
+    const double weight = penalty.lasso(j, 1);
     for (std::size_t p = j * objective.outputs(); weight > 0 && p < (j + 1) * objective.outputs(); ++p) {
       const bool may_move = point.gradient[p] < 0 ? penalty.highest(j) > 0 : penalty.lowest(j) < 0;
       if (may_move) largest = std::max(largest, std::abs(point.gradient[p]) / weight);

@@ -83,9 +83,9 @@ class SeparationMonitor {
     return !columns_.empty();
   }
 
-  /// Where a coefficient moves scores very far, the slope along an escape can be lost in rounding, and the fit seem
-  /// done.
-  Status last_word(const Point& point, Status status) {
+  /// Call when a fit ends. Where a coefficient moves scores very far, the slope along an escape can be lost in
+  /// rounding, so that a separated fit seems to have converged.
+  Status recheck(const Point& point, Status status) {
     if (!can_separate_ || (status != Status::converged && status != Status::stalled)) return status;
     for (std::size_t p = 0; p < objective_.columns() * objective_.outputs(); ++p) {
       if (std::abs(point.parameters[p]) * objective_.reach(p / objective_.outputs()) > saturated)

@@ -12,10 +12,6 @@
 
 namespace xlogistic {
 
-namespace detail {
-class Conditioned;
-}
-
 /// Returns false to cancel the fit.
 using ProgressCallback = std::function<bool(const Progress&)>;
 

@@ -126,7 +126,7 @@ class Information {
   std::size_t size_;
   /// The index behind each row of the factor.
   std::vector<std::size_t> estimated_;
-  /// Slots with no curvature at all, which need not be factorised to be found flat.
+  /// Indices with no curvature at all, which need not be factorised to be found flat.
   std::vector<std::size_t> empty_;
   std::vector<std::size_t> pinned_;
   Cholesky factor_;

@@ -54,7 +54,9 @@ class Likelihood {
   [[nodiscard]] Plan plan_for(double gain, const State& state) const {
     // Firth's fit converges only linearly, since its steps leave out the curvature of its own term.
     constexpr std::size_t most_steps = 500;
-    const double rounding = decrease_rounding / 1000 * (1 + std::abs(state.point.value));
+    // A predicted decrease is the square of a gradient, so it stays accurate far below a difference of objectives.
+    constexpr double prediction_rounding = decrease_rounding / 1000;
+    const double rounding = prediction_rounding * (1 + std::abs(state.point.value));
     return {
         .tolerance = objective_rounding, .iterations = most_steps, .gap = gain / objective_.total_weight() + rounding};
   }

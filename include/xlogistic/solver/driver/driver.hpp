@@ -18,6 +18,8 @@ namespace xlogistic::detail {
 /// hardly moves any margin. A method that is unaffordable, slow or stuck, or whose result cannot be proved, hands over:
 ///
 ///     proximal Newton  →  L-BFGS  →  Newton with the exact Hessian  →  Newton by conjugate gradients
+///
+/// Methods that run epochs have no direction to search along, and keep their own loops: see dual/ and stochastic/.
 class Driver {
  public:
   Driver(Conditioned& objective, const Plan& plan)

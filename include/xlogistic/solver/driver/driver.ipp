@@ -33,8 +33,12 @@ XLOGISTIC_ENGINE Status Driver::run(Point& point, Monitor& monitor) {
     constexpr std::size_t rounds_between_searches = 4;
     const bool is_due = status ? status == Status::converged && proposal.is_exact
                                : round % rounds_between_searches == 0 && !can_separate();
-    if (is_due && gains_along_weak_direction(point, proposal)) continue;
-    if (status) return separation_->last_word(point, *status);
+    if (is_due && iterations_ < plan_.iterations && gains_along_weak_direction(point, proposal)) {
+      ++iterations_;
+      if (!monitor.step(point.value)) return Status::cancelled;
+      continue;
+    }
+    if (status) return separation_->recheck(point, *status);
   }
 }
 
@@ -122,8 +126,9 @@ XLOGISTIC_ENGINE std::optional<Proof::Outcome> Driver::examine(const Point& poin
   if (plan_.is_rough && proposal.decrease <= plan_.tolerance * point.value) return Proof::Outcome::proved;
   if (proposal.decrease > allowed_gap_) return {};
   if (can_separate()) {
-    // Only exact steps tell a flat optimum from none, and they add the digits that statistics need. The cheap steps go
-    // well inside the allowed gap first. While they gain quickly, they go on to where one exact step is enough.
+    // Only exact steps can tell a flat optimum from separation, and they add the digits that statistics need. Cheap
+    // steps first get well inside the allowed gap, and further while they converge quickly, so that one exact step is
+    // enough.
     constexpr double quickly = 0.25;
     constexpr double well_inside = 0.01;
     constexpr double one_step_away = 1e-5;
@@ -223,13 +228,16 @@ XLOGISTIC_ENGINE bool Driver::can_leave_untaken(const Proposal& proposal) const 
 XLOGISTIC_ENGINE Status Driver::stuck(const Point& point, const Proposal& proposal, double tolerance) {
   const bool is_close = std::abs(proposal.decrease) <= tolerance * std::abs(point.value);
   if (separation_->has_run_away(point, proposal.is_singular, is_close)) return Status::separated;
-  return is_close ? Status::converged : Status::stalled;
+  // A caller that sets the gap itself may ask for more than rounding allows, and then settles for the tolerance.
+  const double gap = proposal.is_iterative ? proposal.gap : std::abs(proposal.decrease);
+  return is_close && (gap <= allowed_gap_ || plan_.gap > 0) ? Status::converged : Status::stalled;
 }
 
 XLOGISTIC_ENGINE bool Driver::gains_along_weak_direction(Point& point, const Proposal& proposal) {
-  // A gain of a hundredth of the tolerance is worth another round, as long as it stands clear of rounding.
-  constexpr double clear_of_rounding = 1e-10;
-  const double least = std::max(plan_.tolerance / 100, clear_of_rounding) * point.value;
+  // A gain of a hundredth of the tolerance, or of the allowed gap, is worth another round if it is clear of rounding.
+  constexpr double clear_of_rounding = 1e-11;
+  const double least =
+      std::max(std::min(plan_.tolerance / 100 * point.value, allowed_gap_), clear_of_rounding * point.value);
   if (proposal.weak_direction.empty() ||
       !search_weak_direction(objective_, point, proposal.weak_direction, least, previous_))
     return false;

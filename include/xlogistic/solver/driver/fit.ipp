@@ -31,11 +31,14 @@ inline void start_from_path(Conditioned& objective, Point& point, Monitor& monit
 
   constexpr double ratio = 0.6;
   constexpr double rough_tolerance = 1e-3;
+  // Further down than this, the penalty is lost in rounding and each fit would repeat the last.
+  const double weakest = std::max(l1, objective_rounding * largest);
+  const double l1_ratio = l1 / (l1 + l2);
+  if (l1_ratio < objective_rounding) return;
   std::vector<double> strengths;
-  for (double factor = ratio * largest / l1; ratio * factor > 1; factor *= ratio)
-    strengths.push_back(factor * (l1 + l2));
+  for (double stage = ratio * largest; ratio * stage > weakest; stage *= ratio) strengths.push_back(stage / l1_ratio);
   PathStep last;
-  PathFollower(objective, l1 / (l1 + l2), {.tolerance = rough_tolerance, .is_rough = true, .follows_path = true})
+  PathFollower(objective, l1_ratio, {.tolerance = rough_tolerance, .is_rough = true, .follows_path = true})
       .follow(strengths, [&](PathStep step, const RowTable& /*scores*/) {
         last = std::move(step);
         return last.report.converged();

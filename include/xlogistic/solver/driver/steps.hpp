@@ -12,6 +12,7 @@ struct Proposal {
   /// The decrease that the model predicts for its step.
   double decrease = 0;
   /// The model has the true curvature at this point: all rows, in double precision. No other can end a fit.
+  /// Firth's steps count as exact, although they leave out the curvature of Firth's term.
   bool is_exact = false;
   /// For an exact model, the most that the point can be above the optimum, if the step moves the margins little.
   double gap = overflowed;

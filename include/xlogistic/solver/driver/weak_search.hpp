@@ -9,8 +9,8 @@
 
 namespace xlogistic::detail {
 
-/// Searches along a direction of unknown curvature, keeping signs and bounds. Returns whether the objective fell by
-/// more than `least`, in which case `to` is there. X is only read if the slope could bring that much.
+/// Searches along a direction of unknown curvature, keeping signs and bounds. Returns whether the objective decreased
+/// by more than `least`, in which case `to` is there. X is only read if the slope could bring that much.
 inline bool search_weak_direction(Conditioned& objective, const Point& from, Vector direction, double least,
                                   Point& to) {
   const Penalty& penalty = objective.penalty();

@@ -77,8 +77,9 @@ class DualAscent {
       const double rate = distance / std::exchange(last_distance, distance + tiny);
       // Rows that are nearly right are skipped. Together they must stay below what two more epochs can reach.
       constexpr double slow_square_rate = 0.1;
-      if (epoch > 1)
-        negligible = 1.2 * distance * std::min(rate * rate, slow_square_rate) / static_cast<double>(objective_.rows());
+      constexpr double allowance = 1.2;  // Most skipped rows lie well below the threshold.
+      const double reachable = distance * std::min(rate * rate, slow_square_rate);
+      if (epoch > 1) negligible = allowance * reachable / static_cast<double>(objective_.rows());
       // This only decides when the gap is computed. The objective is usually about twice the mean chance of the wrong
       // class.
       if (epoch == 2) value = std::min(value, 2 * steps.mean_error());

@@ -15,7 +15,8 @@ namespace xlogistic::detail {
 ///
 ///     w = Σ s·y·q·x/(λS)
 ///
-/// At the optimum q = p. A free intercept also needs Σ s·y·q = 0, which the method of multipliers brings about.
+/// At the optimum q = p. A free intercept also needs Σ s·y·q = 0, which the method of multipliers (Hestenes, 1969)
+/// brings about.
 class DualSteps {
  public:
   /// λ, or 0 unless the objective is of this kind, on one rank's rows.

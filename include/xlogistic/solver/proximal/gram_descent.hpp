@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -39,14 +40,17 @@ class GramDescent {
 
   void damp(const Vector& curvatures) { add_to_diagonal(hessian_, curvatures); }
 
-  /// The BFGS update, by which a sampled or stale matrix learns from a step and the change of slopes that it caused.
-  /// Returns false if the step met far less curvature than the matrix has: its estimates of the gap are then too low.
+  /// The BFGS update (Nocedal and Wright, 2006, section 6.1), by which a sampled or stale matrix learns from a step and
+  /// the change of slopes that it caused. Returns false if the step met far less curvature than the matrix has: its
+  /// estimates of the gap are then too low.
   bool learn(const Vector& step, const Vector& change) {
     const std::size_t size = hessian_.size();
     Vector expected(size);
     add_times(step, expected);
     const double modelled = dot(simd_, step.data(), expected.data(), size);
     const double seen = dot(simd_, step.data(), change.data(), size);
+    // The first is the rounding of the objective. A step through a sampled matrix usually meets over the second share
+    // of the curvature that it expected.
     constexpr double too_short_to_tell = 1e-16;
     constexpr double far_less = 0.6;
     if (modelled <= too_short_to_tell) return true;
@@ -69,15 +73,21 @@ class GramDescent {
     // replaced, so it is worth few exact solves. Close to it, a verdict may rest on the model, so it gets at least one.
     constexpr double far = 1e-2;
     constexpr double close = 1e-5;
-    const auto most_solves = [&] { return progress.total() > far * value ? 5U : 30U; };
-    for (std::size_t solves = 0; solves < most_solves() && !is_absurd(progress.total(), value);) {
+    constexpr std::size_t solves_when_far = 5;
+    constexpr std::size_t solves_when_near = 30;
+    for (std::size_t solves = 0; !is_absurd(progress.total(), value);) {
+      if (solves >= (progress.total() > far * value ? solves_when_far : solves_when_near)) {
+        progress.cut_short();
+        break;
+      }
       progress.add(XLOGISTIC_AT_WIDTH(simd_, sweep<W>(model.unknowns, slopes.data())));
       const auto interior = static_cast<double>(std::ranges::count_if(model.unknowns, &Unknown::is_interior));
       const double price = Costs::factoring(interior);
       spent += Costs::sweep(interior, static_cast<double>(hessian_.size()));
       // Correlated columns make sweeps crawl, and can make them seem finished. An exact solve settles either.
       const bool seems_done = progress.is_within(share, value);
-      if (seems_done && price > 3 * spent && progress.total() > close * value) break;
+      const bool is_expensive = price > 3 * spent;
+      if (seems_done && is_expensive && progress.total() > close * value) break;
       if (!seems_done && spent < price) continue;
       progress.add_exact(solve_interior(model.unknowns, slopes, value));
       if (progress.total() - std::exchange(settled, progress.total()) <=
@@ -199,7 +209,9 @@ class GramDescent {
     Vector targets(size);
     Vector change(size);
     Vector product(size);
-    for (const double wanted : {1.0, 0.5, 0.25, 0.1, 0.03, 0.0}) {
+    // The last trial stands for the way up to the first barrier, which always helps.
+    constexpr std::array trial_lengths{1.0, 0.5, 0.25, 0.1, 0.03, 0.0};
+    for (const double wanted : trial_lengths) {
       const double length = std::min(std::max(wanted, first_barrier * (1 + 10 * objective_rounding)), 1.0);
       double decrease = 0;
       for (std::size_t index = 0; index < size; ++index) {

@@ -61,7 +61,7 @@ class ProximalSteps final : public Steps {
         progress.total() + progress.left() + set_.left_out() + shift_classes(objective(), point, direction);
     refresh_.note_decrease(proposal.decrease);
     if (!gram_->weak_direction().empty()) write_step(gram_->weak_direction(), proposal.weak_direction);
-    if (proposal.is_exact && proposal.decrease <= allowed_gap &&
+    if (proposal.is_exact && !progress.is_cut_short() && proposal.decrease <= allowed_gap &&
         (proposal.decrease <= negligible_share * allowed_gap || proposal.decrease <= safe_gap(point)))
       proposal.gap = proposal.decrease;
     return proposal;
@@ -91,9 +91,10 @@ class ProximalSteps final : public Steps {
   [[nodiscard]] double spare_share() const {
     constexpr double several_passes = 3;
     constexpr std::size_t ample_rows_per_parameter = 4;
-    return gram_ && passes_ > several_passes && objective().rows() > ample_rows_per_parameter * coordinates_.size()
-               ? 0.28
-               : 0.15;
+    constexpr double usual_spare = 0.15;
+    constexpr double ample_spare = 0.28;
+    const bool has_ample_rows = objective().rows() > ample_rows_per_parameter * coordinates_.size();
+    return gram_ && passes_ > several_passes && has_ample_rows ? ample_spare : usual_spare;
   }
 
   [[nodiscard]] bool still_serves(const Point& point) const {
@@ -101,7 +102,7 @@ class ProximalSteps final : public Steps {
            std::ranges::all_of(set_.needed(), [&](std::size_t p) { return is_modelled_[p] != 0; });
   }
 
-  /// Returns false if the step contradicted the matrix.
+  /// Returns false if the step contradicted the matrix. The usual cause is a new active set, not too small a sample.
   bool learn_from_last_step(const Point& point) {
     Vector change = model_.slopes;
     Vector step(coordinates_.size());

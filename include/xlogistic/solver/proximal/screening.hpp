@@ -92,7 +92,7 @@ class Screening {
 
  private:
   [[nodiscard]] double lasso(std::size_t j, double strength) const {
-    return strength * l1_ratio_ * objective_.penalty().factors[j] * objective_.penalty().units[j];
+    return objective_.penalty().lasso(j, strength * l1_ratio_);
   }
 
   const Conditioned& objective_;

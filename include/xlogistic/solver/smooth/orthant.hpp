@@ -53,6 +53,7 @@ class Orthant {
   /// No smooth step sees the L1 term's preference among equivalent coefficients of a softmax, so the best shift of the
   /// classes replaces the direction where it gains more. Returns what that shift gains.
   double confine_or_shift(const Point& point, Vector& direction, Callback<Vector&> aim_again) {
+    // Each retry holds at least one more parameter, and a few nearly always suffice.
     constexpr int most_retries = 20;
     const double decrease = -dot(objective_.execution(), slopes_, direction) / 2;
     for (int retries = 0; !confine(direction) && retries < most_retries; ++retries) aim_again(direction);
@@ -88,6 +89,7 @@ class Orthant {
       if (objective_.has_intercept())
         direction[last + p % outputs] += objective_.statistics(p / outputs).mean * (wanted - direction[p]);
     }
+    // With less than this share of the slope, a new direction gains more than it costs.
     constexpr double enough_descent = 0.3;
     if (dot(objective_.execution(), slopes_, direction) <= enough_descent * first_slope) return true;
     for (const std::size_t f : cut) {

@@ -13,11 +13,11 @@
 
 namespace xlogistic::detail {
 
-/// The fields of a column's record. There is one pull for each output.
+/// The fields of a column's record. There is one z = root·v for each output.
 struct ColumnRecord {
-  enum Field : std::size_t { count, sum_of_sizes, root, pulls };
+  enum Field : std::size_t { count, sum_of_sizes, root, z_values };
 
-  static constexpr std::size_t width(std::size_t outputs) { return pulls + outputs; }
+  static constexpr std::size_t width(std::size_t outputs) { return z_values + outputs; }
 };
 
 /// Where the records end and the pairs begin.

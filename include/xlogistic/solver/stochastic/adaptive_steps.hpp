@@ -12,13 +12,14 @@
 
 namespace xlogistic::detail {
 
-/// Changes the parameters row by row, at a rate for each column: AdaGrad on u = x/a, where a is the mean size of the
-/// column's values so far, zeros aside. With g = s·(y - p), the coefficient v of u takes the step
+/// Changes the parameters row by row, at a rate for each column: AdaGrad (Duchi, Hazan and Singer, 2011) on u = x/a,
+/// where a is the mean size of the column's values so far, zeros aside. With g = s·(y - p), the coefficient v of u
+/// takes the step
 ///
 ///     root² += g²·u²·Σⱼ min(uⱼ², 1)        v += rate·g·u/root
 ///
-/// What is kept is not v but pull = root·v (follow-the-regularised-leader). The penalty of all rows so far then
-/// applies in closed form when v is read, so a row touches only its own columns.
+/// What is kept is not v but z = root·v (follow-the-regularised-leader; McMahan, 2011). The penalty of all rows so far
+/// then applies in closed form when v is read, so a row touches only its own columns.
 ///
 /// A column far off centre enters as x - c, with c from Centring. The intercept's record then holds b + Σ c·(w - w₀),
 /// where w₀ is the start, and the penalty is unchanged because the intercept has none.
@@ -65,7 +66,7 @@ class AdaptiveSteps : ColumnRecord {
   // A row's records are copied to lines, one for each field, so that the arithmetic runs in vectors across columns.
   enum Line : std::size_t { counts, sums, roots, ridges, lassos, inverse_sizes, shared_lines };
   /// Each output has these. A move is how far v is from the origin.
-  enum OutputLine : std::size_t { pull, origin, move, v, output_lines };
+  enum OutputLine : std::size_t { z, origin, move, v, output_lines };
 
   /// Each function works on a copy of this, which its stores cannot alias.
   struct Lines {
@@ -108,7 +109,7 @@ class AdaptiveSteps : ColumnRecord {
     write(parameters);
     double* intercept = record(task_.columns);
     for (std::size_t k = 0; k < outputs_; ++k)
-      intercept[pulls + k] += intercept[root] * learnt_at_centres(parameters, k);
+      intercept[z_values + k] += intercept[root] * learnt_at_centres(parameters, k);
     for (const Centring::Entry& centre : centres()) {
       std::fill_n(record(centre.column), width(outputs_), 0.0);
       for (std::size_t k = 0; k < outputs_; ++k) parameters[centre.column * outputs_ + k] = start(centre.column, k);
@@ -175,7 +176,7 @@ class AdaptiveSteps : ColumnRecord {
       const P give = P::all(1) / (now + (P::load(line(ridges) + p) * time * inverse_size).settled() * inverse_size);
       for (std::size_t k = 0; k < outputs; ++k) {
         const P start = has_origin ? P::load(line(origin, k) + p) / inverse_size : P{};
-        const P total = multiply_add(now, start, P::load(line(pull, k) + p));
+        const P total = multiply_add(now, start, P::load(line(z, k) + p));
         const P coefficient = (total - smaller(larger(total, -threshold), threshold)) * give;
         coefficient.store(line(v, k) + p);
         (coefficient - start).store(line(move, k) + p);
@@ -207,7 +208,7 @@ class AdaptiveSteps : ColumnRecord {
       if_equal(P::load(line(counts) + p), P{}, P{}, after).store(line(roots) + p);
       for (std::size_t k = 0; k < outputs; ++k) {
         const P change = (after - before) * P::load(line(move, k) + p) - u * (rate_ * residuals_[k]);
-        (P::load(line(pull, k) + p) + change).store(line(pull, k) + p);
+        (P::load(line(z, k) + p) + change).store(line(z, k) + p);
       }
     }
   }
@@ -240,11 +241,11 @@ class AdaptiveSteps : ColumnRecord {
       line(counts)[p] = column[count];
       line(sums)[p] = column[sum_of_sizes];
       line(roots)[p] = column[root];
-      line(pull, 0)[p] = column[pulls];
+      line(z, 0)[p] = column[z_values];
     }
     for (std::size_t p = 0; outputs_ > 1 && p < size; ++p) {
       const double* column = record(columns[p]);
-      for (std::size_t k = 1; k < outputs_; ++k) line(pull, k)[p] = column[pulls + k];
+      for (std::size_t k = 1; k < outputs_; ++k) line(z, k)[p] = column[z_values + k];
     }
     for (std::size_t p = 0; (task_.penalty.l1 > 0 || task_.penalty.l2 > 0) && p < size; ++p) {
       line(ridges)[p] = task_.penalty.ridge(task_.penalty_place(columns[p]));
@@ -265,11 +266,11 @@ class AdaptiveSteps : ColumnRecord {
       column[count] = line(counts)[p];
       column[sum_of_sizes] = line(sums)[p];
       column[root] = line(roots)[p];
-      column[pulls] = line(pull, 0)[p];
+      column[z_values] = line(z, 0)[p];
     }
     for (std::size_t p = 0; outputs_ > 1 && p < size; ++p) {
       double* column = record(held_[p]);
-      for (std::size_t k = 1; k < outputs_; ++k) column[pulls + k] = line(pull, k)[p];
+      for (std::size_t k = 1; k < outputs_; ++k) column[z_values + k] = line(z, k)[p];
     }
   }
 

@@ -18,7 +18,7 @@ class ColumnSet {
   /// Of `count`: the columns that X uses, the first of each of `pairs`, and the last.
   ColumnSet(std::size_t count, const Matrix& matrix, std::span<const double> pairs) : size_(count) {
     // With this many values for each column, finding the unused ones costs more than it saves.
-    if (!matrix.is_sparse() || matrix.stored() > 16 * count) return;
+    if (matrix.stored() > 16 * count) return;
     listed_ = matrix.used_columns();
     for (std::size_t p = 0; p < pairs.size(); p += 2) listed_.push_back(static_cast<std::size_t>(pairs[p]));
     listed_.push_back(count - 1);
@@ -76,7 +76,7 @@ struct RowTask {
       if (scores != nullptr) (*scores)[k][row] = values[k];
       finite = finite && is_finite(values[k]);
     }
-    if (count == 1) {
+    if (observations.family.kind == FamilyChoice::Kind::binomial) {
       values[0] = Binomial::row_residual(values[0], observations.classes[row], observations.weight(row));
     } else {
       Multinomial::row_residuals(values, count, observations.targets(row));
