@@ -44,6 +44,7 @@ TEST_CASE("a code for no answer is noticed at either end") {
   };
   using Counts = std::vector<xl::CellCount>;
   CHECK(sentinels("999,1\n998,1\n999,0\n-9,0\n") == Counts{{"-9", 1}, {"999", 2}});
+  CHECK(sentinels("999,1\n888,1\n") == Counts{{"999", 1}});
   CHECK(sentinels("999.9,1\n") == Counts{{"999.9", 1}});
   CHECK(sentinels("-99,1\n50000,0\n") == Counts{{"-99", 1}});
   CHECK(sentinels("99,1\n85,0\n").empty());
@@ -107,6 +108,7 @@ TEST_CASE("a column that only tells the rows apart is left out unless it is aske
   CHECK(is_used(table("id", 30, counting), {.numeric = {"id"}}));
   CHECK(is_used(table("id", 30, counting), {.features = {"x", "id", "z"}}));
 
+  CHECK_FALSE(has_note(read_text(table("Year", 60, counting)), "counts the rows"));
   // Long enough for a stream to have a second batch.
   constexpr std::size_t rows = 600'000;
   std::size_t seen = 0;

@@ -165,6 +165,15 @@ TEST_CASE("lines above, among and below the rows are no rows") {
   CHECK(read_text_for(codes, "a,b\nV1,K2\n1,2\n1,2\n1,2\n", {.labelled = false}).rows_used == 4);
   CHECK(read_text("#f00,1,0\n#0f0,2,1\nred,3,1\nred,3,0\n").rows_used == 4);
   CHECK_REFUSED("line 2, column 3 ('y'): the label '4' shows a row of totals", read_text("x,g,y\n12,a,4\n" + rows));
+  const std::string texts = repeated("a,p,no\nb,q,yes\nb,p,no\n", 10);
+  const std::string numbers = repeated("1.5,a,0\n2.5,b,1\n", 10);
+  CHECK_REFUSED("line 32, column 3 ('y'): no other line has this label",
+                read_text("g,h,y\n" + texts + "Total,60,30\n"));
+  CHECK_REFUSED("line 22, column 3 ('y'): no other line", read_text("x,g,y\n" + numbers + "40,a,10\n" + numbers));
+  CHECK_REFUSED("line 1, column 3 ('column3'): no other line", read_text("0.5,a,2\n" + numbers));
+  CHECK(read_text("x,g,y\n" + numbers + "3,a,2\n", {.categorical = {"y"}}).rows_used == 21);
+  CHECK_REFUSED("line 22, column 3 ('y'): the line repeats the header", read_text(repeated("x,g,y\n" + numbers, 3)));
+  CHECK_REFUSED("is a header or a row", read_text(repeated("g,h,y\n" + texts, 2)));
   CHECK_REFUSED("line 10: the row has 1 cell", read_text("g,x,y\n" + repeated("a,1,0\nb,2,1\n", 4) + "a"));
   // Prose at the very end of a chunk is no footer if the next chunk has rows.
   const std::string prose = "these words end a chunk exactly\n";

@@ -27,8 +27,10 @@ inline bool looks_like_sentinel(double value) {
 }
 
 struct Extremes {
-  /// Codes come in families, such as 997, 998 and 999.
-  static constexpr double family = 2;
+  /// Codes come in families, such as 997, 998 and 999, or 777, 888 and 999.
+  static bool is_of_family(double cell, double end) {
+    return std::abs(cell - end) <= 2 || 9 * cell == 8 * end || 9 * cell == 7 * end;
+  }
 
   double lowest = std::numeric_limits<double>::max();
   double highest = std::numeric_limits<double>::lowest();
@@ -80,9 +82,9 @@ inline std::vector<Extremes> extremes_of(const Cells& cells) {
       Extremes& ends = all[slot];
       const double cell = cells(i, slot);
       if (Cell::is_text(cell)) continue;
-      if (is_low && cell <= ends.lowest + Extremes::family) {
+      if (is_low && Extremes::is_of_family(cell, ends.lowest)) {
         ends.at_lowest += static_cast<std::size_t>(cell == ends.lowest);
-      } else if (is_high && cell >= ends.highest - Extremes::family) {
+      } else if (is_high && Extremes::is_of_family(cell, ends.highest)) {
         ends.at_highest += static_cast<std::size_t>(cell == ends.highest);
       } else {
         ends.ordinary_lowest = std::min(ends.ordinary_lowest, cell);

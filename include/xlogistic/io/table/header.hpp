@@ -239,6 +239,7 @@ class TopFinder {
       with_few_levels += 10 * levels.size() < records_.size() - r ? 1U : 0U;
     }
     if (sample_.numbers(r) == 0) {
+      if (recurring == columns && recurs_only_whole(r)) return {};
       if (recurring == 0 || recurring == columns) return recurring == 0 && columns > 0;
     } else if (sample_.words(r) == 0) {
       if (recurring > 0 || with_few_levels == 0) return false;
@@ -246,6 +247,21 @@ class TopFinder {
       return true;
     }
     return {};
+  }
+
+  /// Whether a record's cells come again only in copies of it, as a header's do where files were joined.
+  [[nodiscard]] bool recurs_only_whole(std::size_t r) const {
+    const std::vector<std::string>& cells = records_[r].cells;
+    std::size_t copies = 0;
+    for (std::size_t other = r + 1; other < records_.size(); ++other) {
+      const std::vector<std::string>& theirs = records_[other].cells;
+      copies += theirs == cells ? 1U : 0U;
+      for (std::size_t j = 0; theirs != cells && j < std::min(cells.size(), theirs.size()); ++j) {
+        if (theirs[j] == cells[j]) return false;
+      }
+    }
+    constexpr std::size_t rows_for_each_header = 10;
+    return copies > 0 && rows_for_each_header * copies < records_.size() - r;
   }
 
   /// Whole numbers that rise from cell to cell.

@@ -47,6 +47,16 @@ inline bool is_named_as_id(std::string_view name) {
                             : is_among(last, {"no", "nr", "number"}));
 }
 
+/// A quantity that goes up by one from row to row in a series or a life table.
+inline bool is_named_as_series(std::string_view name) {
+  constexpr std::string_view quantities[] = {"age",    "day",     "dose",        "hour", "minute", "month",
+                                             "period", "quarter", "temperature", "time", "week",   "year"};
+  return std::ranges::any_of(words_of(name), [&](std::string_view word) {
+    if (word.ends_with('s')) word.remove_suffix(1);
+    return std::ranges::find(quantities, word) != std::end(quantities);
+  });
+}
+
 /// What the rows of one or more ranks say about whether a column of numbers identifies them.
 struct IdEvidence {
   /// With fewer rows, a column such as a dose may well go up by one from row to row.

@@ -122,15 +122,52 @@ inline void require_plain_labels(const SurveyedColumn& column, const Survey& sur
   }
 }
 
+/// Throws if one line has the names of the labels' column and of another, as where files were joined.
+inline void require_one_header(const SurveyedColumn& labels, const Survey& survey) {
+  const auto own_name = [](const SurveyedColumn& column) {
+    const auto text = std::ranges::find(column.texts, column.name, &SurveyedText::text);
+    return text == column.texts.end() || parse_number(column.name) ? nullptr : &*text;
+  };
+  const SurveyedText* const label = own_name(labels);
+  for (const SurveyedColumn& column : survey.columns) {
+    const SurveyedText* const other = label != nullptr && column.name != labels.name ? own_name(column) : nullptr;
+    if (other != nullptr && other->line == label->line)
+      fail(survey.place(labels, *label), ": the line repeats the header. Delete it, and any others like it.");
+  }
+}
+
+/// A subtotal, a remark or a misspelt label would turn two classes into three, and so change the whole model.
+inline void require_no_lone_label(const SurveyedColumn& column, const Survey& survey) {
+  // Beside smaller classes, one row can be a class too.
+  constexpr std::size_t common = 10;
+  const auto rows_are = [&](auto suits) { return std::ranges::count_if(column.texts, suits, &SurveyedText::count); };
+  const auto lone = std::ranges::find(column.texts, std::size_t{1}, &SurveyedText::count);
+  if (lone == column.texts.end() || rows_are([](std::size_t count) { return count > 1; }) != 2 ||
+      rows_are([](std::size_t count) { return count >= common; }) != 2)
+    return;
+  fail(survey.place(column, *lone),
+       ": no other line has this label, beside two common ones. So the line may be a header, a total, a remark or a "
+       "slip. Mend or delete it; if the label is a class, name the column with --categorical.");
+}
+
+/// Throws if the labels show a line that is no row of the table.
+inline void require_only_rows(SurveyedColumn labels, const Survey& survey, const ReadOptions& options) {
+  if (are_labels_declared(options, labels.name)) return;
+  require_one_header(labels, survey);
+  spell_labels_by_value(labels);
+  require_plain_labels(labels, survey);
+  // Labels that differ in letter case have a rule of their own.
+  for (SurveyedText& text : labels.texts) text.text = lower_case(text.text);
+  merge_texts(labels.texts, std::identity{});
+  require_no_lone_label(labels, survey);
+}
+
 /// Returns the file's labels, in order.
 inline std::vector<std::string> learn_classes(SurveyedColumn& column, const Survey& survey, const ReadOptions& options,
                                               ReadReport& report) {
   const std::string place = join(survey.files[0], ", column ", shown(column.name));
   const std::size_t filled = survey.rows - column.missing;
-  if (!are_labels_declared(options, column.name)) {
-    spell_labels_by_value(column);
-    require_plain_labels(column, survey);
-  }
+  if (!are_labels_declared(options, column.name)) spell_labels_by_value(column);
   std::vector<std::string> labels = settle_levels(column, survey, options);
   if (labels.size() > 12 && 2 * labels.size() > filled && !options.positive) {
     fail(place, ": there are ", labels.size(), " labels in ", filled,
@@ -144,7 +181,8 @@ inline std::vector<std::string> learn_classes(SurveyedColumn& column, const Surv
 /// Why a column only tells the rows apart, or null.
 inline const char* sign_of_id(SurveyedColumn& column, std::size_t rows) {
   if (column.slot.role != ColumnUse::feature || column.slot.is_declared || rows < 2) return nullptr;
-  if (column.numbers == rows && column.id_evidence.counts(rows, column.extremes.highest - column.extremes.lowest))
+  if (column.numbers == rows && !is_named_as_series(column.name) &&
+      column.id_evidence.counts(rows, column.extremes.highest - column.extremes.lowest))
     return "counts the rows";
   const bool has_padded_ids = column.texts.size() == rows && is_named_as_id(column.name) &&
                               std::ranges::all_of(column.texts, is_digits, &SurveyedText::text);
@@ -195,6 +233,10 @@ inline void describe_table(const Survey& survey, const std::vector<std::string>&
 
 /// Sets the report's encoding, classes and columns.
 inline void learn_encoding(Survey survey, const ReadOptions& options, ReadReport& report) {
+  // A line that is no row spoils every column, and its label shows that best.
+  for (const SurveyedColumn& column : survey.columns) {
+    if (column.slot.role == ColumnUse::label && survey.rows > 0) require_only_rows(column, survey, options);
+  }
   if (survey.rows > 0) require_clear_inputs(survey);
   require_rows(survey);
   Encoding& encoding = report.encoding;
