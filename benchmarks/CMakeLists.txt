@@ -17,8 +17,10 @@ if(MPI_FOUND)
 endif()
 
 # One program with and without a fit. Only their compile commands are wanted, to be timed.
-foreach(program with_xlogistic without_xlogistic)
+foreach(program without_xlogistic with_xlogistic with_compiled_engine with_textbook_solvers)
   add_library(bench_${program} OBJECT EXCLUDE_FROM_ALL entrants/compile_time.cpp)
   target_link_libraries(bench_${program} PRIVATE xlogistic::xlogistic)
 endforeach()
 target_compile_definitions(bench_with_xlogistic PRIVATE WITH_XLOGISTIC)
+target_compile_definitions(bench_with_compiled_engine PRIVATE WITH_XLOGISTIC XLOGISTIC_COMPILED)
+target_compile_definitions(bench_with_textbook_solvers PRIVATE WITH_XLOGISTIC WITH_TEXTBOOK_SOLVERS)

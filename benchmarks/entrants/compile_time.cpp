@@ -13,7 +13,12 @@ int main() {
   const xt::xtensor<double, 1> y = xt::linalg::dot(x, direction) > 0;
 #ifdef WITH_XLOGISTIC
   xlogistic::LogisticRegression<double> model({.l2 = 0.1});
+#ifdef WITH_TEXTBOOK_SOLVERS
+  model.fit(x, y, xlogistic::BatchGradientDescent{});
+  model.fit(x, y, xlogistic::SgdAscent{});
+#else
   model.fit(x, y);
+#endif
   std::cout << model.predict(x)(0) << '\n';
 #endif
   std::cout << y(0) << '\n';

@@ -13,7 +13,8 @@ from race.process import EntrantError, started
 from race.settings import BUILD
 from race.workloads import MAIN, stored
 
-EXTRA_COMPILE_SECONDS = 5
+# With the engine compiled once, a file that fits may take this much longer than one with xtensor alone.
+EXTRA_COMPILE_SECONDS = 2
 
 
 def score_row() -> list[Measurement]:
@@ -57,10 +58,20 @@ def _compile_seconds(target: str) -> float:
 
 
 def compile_time() -> list[Measurement]:
-    ours, alone = _compile_seconds("bench_with_xlogistic"), _compile_seconds("bench_without_xlogistic")
-    baseline, outcome = f"xtensor and xtensor-blas alone {duration(alone)}", f"{figure(ours - alone)} s more"
-    missed = ours - alone > EXTRA_COMPILE_SECONDS
-    return [Measurement("compile", duration(ours), baseline, outcome, f"{EXTRA_COMPILE_SECONDS} s more", missed)]
+    alone = _compile_seconds("bench_without_xlogistic")
+    baseline = f"xtensor and xtensor-blas alone {duration(alone)}"
+
+    def measure(name: str, target: str, limit: float | None) -> Measurement:
+        ours = _compile_seconds(target)
+        outcome, goal = f"{figure(ours - alone)} s more", "" if limit is None else f"{limit} s more"
+        missed = limit is not None and ours - alone > limit
+        return Measurement(f"compile, {name}", duration(ours), baseline, outcome, goal, missed)
+
+    return [
+        measure("xlogistic::compiled", "bench_with_compiled_engine", EXTRA_COMPILE_SECONDS),
+        measure("header-only", "bench_with_xlogistic", None),
+        measure("header-only, textbook solvers", "bench_with_textbook_solvers", None),
+    ]
 
 
 COSTS: dict[str, Callable[[], list[Measurement]]] = {"score-row": score_row, "memory": memory, "compile": compile_time}

@@ -15,7 +15,7 @@ inline constexpr double spare_sample = 50;
 inline constexpr double modest_matrix = 1000;
 
 /// Rough prices for choosing between methods, in nanoseconds of one recent core or in passes over X. They depend on the
-/// data's shape alone, never on a clock, so the choice is the same on every run and every rank.  The solvers ask this
+/// data's shape alone, never on a clock, so the choice is the same on every run and every rank. The solvers ask this
 /// class, and never how X is stored.
 class Costs {
  public:
