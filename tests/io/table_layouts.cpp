@@ -72,7 +72,7 @@ TEST_CASE("a first row is a header only if it looks like one") {
   const std::string unclear = "7,8,rare\n" + repeated("1,2,a\n3,4,b\n", 20);
   CHECK_REFUSED("line 1: cannot tell whether '7', '8', 'rare' is a header or a row", read_text(unclear));
   CHECK(read_text(unclear, {.header = true}).X.rows() == 40);
-  CHECK(read_text(unclear, {.header = false}).X.rows() == 41);
+  CHECK(read_text(unclear, {.categorical = {"column3"}, .header = false}).X.rows() == 41);
   CHECK(names_of(read_text("a,b,c\nd,e,f\n1,2,0\n3,4,1\n", {.skip = 1})) == Texts{"d", "e"});
 }
 

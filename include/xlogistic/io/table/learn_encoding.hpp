@@ -146,8 +146,8 @@ inline void require_no_lone_label(const SurveyedColumn& column, const Survey& su
       rows_are([](std::size_t count) { return count >= common; }) != 2)
     return;
   fail(survey.place(column, *lone),
-       ": no other line has this label, beside two common ones. So the line may be a header, a total, a remark or a "
-       "slip. Mend or delete it; if the label is a class, name the column with --categorical.");
+       ": no other line has this label, beside two common ones. So the line may be a total, a remark, a slip, or a "
+       "header that needs --header. Mend or delete it; if the label is a class, name the column with --categorical.");
 }
 
 /// Throws if the labels show a line that is no row of the table.
