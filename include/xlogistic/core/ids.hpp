@@ -49,6 +49,7 @@ class Ids {
     requires(!Numbers<T>)
   Ids(const T& ids) {
     std::vector<std::string> texts;
+    texts.reserve(std::ranges::size(ids));
     for (const auto& id : ids) texts.emplace_back(std::string_view(id));
     read(texts);
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "xlogistic/problem/conditioned.hpp"
@@ -44,6 +45,28 @@ inline bool classifies_all(const Objective& objective, const Point& point) {
     return margin(objective, point.scores, i, other) > clear_margin;
   });
   return !objective.ranks().any(!own);
+}
+
+/// The unpenalised columns in use, if their coefficients alone classify every row. They could then grow without end at
+/// no cost. This test suits solvers whose steps are too rough for a SeparationMonitor.
+inline std::vector<std::size_t> free_columns_that_classify(Objective& objective, Point point) {
+  const std::size_t outputs = objective.outputs();
+  std::vector<std::size_t> columns;
+  bool is_changed = false;
+  for (std::size_t j = 0; j < objective.columns(); ++j) {
+    const std::span<double> coefficients(&point.parameters[j * outputs], outputs);
+    if (std::ranges::all_of(coefficients, [](double w) { return w == 0; })) continue;
+    if (objective.penalty().is_free(j)) {
+      columns.push_back(j);
+    } else {
+      std::ranges::fill(coefficients, 0.0);
+      is_changed = true;
+    }
+  }
+  if (columns.empty()) return {};
+  if (is_changed) objective.value_and_scores(point.parameters, point.scores);
+  if (!classifies_all(objective, point)) return {};
+  return columns;
 }
 
 /// What a step did to the margins.

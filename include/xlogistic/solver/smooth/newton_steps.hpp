@@ -30,7 +30,7 @@ class NewtonSteps final : public Steps {
   Proposal propose(const Point& point, const Point& /*previous*/, double allowed_gap, Vector& direction) override {
     curvature_.move_to(point);
     if (preconditioner_) return by_conjugate_gradients(point, allowed_gap, direction);
-    const Proposal plain = by_cholesky(point, nullptr, direction);
+    Proposal plain = by_cholesky(point, nullptr, direction);
     if (!is_absurd(plain.decrease, point.value) && !misses_a_slope(point, plain)) return plain;
     Proposal damped = by_cholesky(point, &point, direction);
     damped.is_singular = damped.is_singular || plain.is_singular;

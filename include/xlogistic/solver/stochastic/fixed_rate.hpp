@@ -58,9 +58,6 @@ class FixedRateJudge {
   Status finish(Vector& parameters, Status status);
 
  private:
-  /// Whether the unpenalised coefficients alone classify every row. They could then grow without end at no cost.
-  bool shows_separation(Point point);
-
   Objective& objective_;
   Vector start_;
   double tolerance_;

@@ -4,9 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <utility>
-#include <vector>
 
 #include "xlogistic/separation/lone_separation.hpp"
 #include "xlogistic/separation/margins.hpp"
@@ -52,28 +50,8 @@ XLOGISTIC_ENGINE Status FixedRateJudge::finish(Vector& parameters, Status status
   constexpr double noise = 1.01;
   const double uniform_loss = std::log(static_cast<double>(objective_.family().classes()));
   if (end.value > noise * uniform_loss && end.value > noise * objective_.value(start_)) return Status::diverged;
-  return shows_separation(std::move(end)) ? Status::separated : status;
-}
-
-XLOGISTIC_ENGINE bool FixedRateJudge::shows_separation(Point point) {
-  const std::size_t outputs = objective_.outputs();
-  std::vector<std::size_t> columns;
-  bool is_changed = false;
-  for (std::size_t j = 0; j < objective_.columns(); ++j) {
-    const std::span<double> coefficients(&point.parameters[j * outputs], outputs);
-    if (std::ranges::all_of(coefficients, [](double w) { return w == 0; })) continue;
-    if (objective_.penalty().is_free(j)) {
-      columns.push_back(j);
-    } else {
-      std::ranges::fill(coefficients, 0.0);
-      is_changed = true;
-    }
-  }
-  if (columns.empty()) return false;
-  if (is_changed) objective_.value_and_scores(point.parameters, point.scores);
-  if (!classifies_all(objective_, point)) return false;
-  monitor_.report().separating_columns = std::move(columns);
-  return true;
+  monitor_.report().separating_columns = free_columns_that_classify(objective_, std::move(end));
+  return monitor_.report().separating_columns.empty() ? status : Status::separated;
 }
 
 }  // namespace xlogistic::detail
